@@ -6,8 +6,8 @@ import nbformat
 import pytest
 from nbgrader.nbgraderformat import MetadataValidator
 
-from betahat.grading.kernel import run_cells
 from betahat.grading.release import differences
+from betahat.grading.self_check.kernel import run_cells
 from betahat.notebooks.cells import read_cells
 from betahat.notebooks.chapters import installed_course
 from betahat.notebooks.solutions import model_answer

@@ -4,7 +4,7 @@ import sys
 
 from nbgrader.api import Gradebook
 
-from betahat.grading.class_folder import add_chapter, open_class_folder
+from betahat.grading.new_class import add_chapter, make_class_folder
 from betahat.notebooks.cells import read_cells
 from betahat.notebooks.chapters import installed_course
 
@@ -60,7 +60,7 @@ def test_an_interrupted_run_is_finished_by_the_next(betahat, tmp_path):
 
 def test_stock_nbgrader_grades_the_first_chapter_in_a_moved_folder(tmp_path, slope_notebook):
     course, folder = installed_course(), tmp_path / "moved class"
-    add_chapter(open_class_folder(tmp_path / "class"), course, "01_slr", solutions=True)
+    add_chapter(make_class_folder(tmp_path / "class"), course, "01_slr", solutions=True)
     (tmp_path / "class").rename(folder)
 
     nbgrader(folder, "generate_assignment", "01_slr", "--force")

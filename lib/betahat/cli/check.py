@@ -11,7 +11,7 @@ from betahat.errors import BetahatError
 from betahat.notebooks.chapters import installed_course
 
 if TYPE_CHECKING:
-    from betahat.grading.marks import MarkSheet
+    from betahat.grading.self_check.marks import MarkSheet
 
 _COLOURS = {"passed": "green", "wrong": "red", "not attempted": "yellow"}
 
@@ -27,7 +27,7 @@ def check(
     autograded exercise passes.
     """
     require_extra("lab", "ipykernel")
-    from betahat.grading.marks import mark_notebook
+    from betahat.grading.self_check.marks import mark_notebook
 
     passed = 0
     for notebook in notebooks:

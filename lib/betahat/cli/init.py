@@ -26,17 +26,17 @@ def init(
         raise BetahatError("--chapters names no chapter. Name one, or leave it out to get all.")
     course = installed_course()
     names = course.chapters(wanted)
-    from betahat.grading.class_folder import add_chapter, open_class_folder
+    from betahat.grading.new_class import add_chapter, make_class_folder
 
-    layout = open_class_folder(folder.expanduser())
+    made = make_class_folder(folder)
     for name in names:
-        if add_chapter(layout, course, name, solutions=not no_solutions):
+        if add_chapter(made, course, name, solutions=not no_solutions):
             typer.echo(f"{name}: added")
         else:
             unapplied = " (--no-solutions is not applied to it)" if no_solutions else ""
             typer.echo(f"{name}: already there, and kept as it is{unapplied}")
     typer.echo(
-        f"\nThe class folder is {layout.root}. Give students the notebooks in release/.\n"
-        "Put their work in submitted/STUDENT/CHAPTER/, and in the class folder run:\n"
-        f"  nbgrader autograde {names[-1]}\n  nbgrader generate_feedback {names[-1]}"
+        f"\nThe class folder is {made.root}. Give students the notebooks in release/.\n"
+        "When they have handed in, download their work from your LMS. In the class folder, run:\n"
+        f"  betahat collect {names[-1]} DOWNLOAD.zip\n  betahat grade {names[-1]}"
     )

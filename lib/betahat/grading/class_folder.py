@@ -1,83 +1,100 @@
 """An instructor's class folder, in stock nbgrader's layout."""
 
 import glob
-import logging
+import hmac
+import os
+import secrets
+from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-import nbformat
-from nbgrader.converters import GenerateAssignment, NbGraderException
+from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config.loader import PyFileConfigLoader
 
-from betahat.errors import BetahatError
-from betahat.grading.release import CODE_STUB
-from betahat.notebooks.chapters import Course
+from betahat.errors import BetahatError, unknown_name
 
-_CONFIG = f"""\
-from pathlib import Path
-
-c = get_config()  # noqa: F821
-
-# Found from this file, so that the folder can be moved.
-c.CourseDirectory.root = str(Path(__file__).resolve().parent)
-c.CourseDirectory.course_id = "regression"
-
-# The usual stub raises an error, which would end Run All at the first exercise.
-c.ClearSolutions.code_stub = {CODE_STUB!r}
-"""
+SETTINGS = "nbgrader_config.py"
 
 
-def open_class_folder(folder: Path) -> CourseDirectory:
-    """The folder as nbgrader sees it, made first if it is new."""
-    folder = folder.resolve()
+@dataclass(frozen=True)
+class ClassFolder:
+    """Where everything is, as the folder's ``nbgrader_config.py`` says."""
+
+    layout: CourseDirectory
+
+    @property
+    def root(self) -> Path:
+        return Path(self.layout.root)
+
+    @property
+    def own_folder(self) -> Path:
+        """For what betahat keeps and nbgrader has no place for."""
+        return self.root / ".betahat"
+
+    def source(self, chapter: str) -> Path:
+        return self._path(self.layout.source_directory, ".", chapter)
+
+    def release(self, chapter: str) -> Path:
+        return self._path(self.layout.release_directory, ".", chapter)
+
+    def submitted(self, student: str, chapter: str) -> Path:
+        return self._path(self.layout.submitted_directory, student, chapter)
+
+    def autograded(self, student: str, chapter: str) -> Path:
+        return self._path(self.layout.autograded_directory, student, chapter)
+
+    def feedback(self, student: str, chapter: str) -> Path:
+        return self._path(self.layout.feedback_directory, student, chapter)
+
+    def students(self, chapter: str) -> list[str]:
+        """The ids of those who have handed in a chapter."""
+        pattern = self.submitted("*", chapter).parts
+        place = pattern.index("*")
+        found = Path(*pattern[:place]).glob("/".join(["[!.]*", *pattern[place + 1 :]]))
+        return sorted(path.parts[place] for path in found if path.is_dir())
+
+    def chapter(self, name: str) -> str:
+        """The name of a chapter in ``source/``, also from a path as a shell completes it."""
+        folders = self.source(".").glob("[!.]*/")
+        known = sorted(folder.name for folder in folders)
+        if Path(name).name not in known:
+            raise unknown_name(f"chapter in {self.source('.')}", name, known)
+        return Path(name).name
+
+    def gradebook(self) -> Gradebook:
+        return Gradebook(self.layout.db_url, self.layout.course_id or "default_course")
+
+    def derived_secret(self, purpose: str) -> str:
+        """Hexadecimal digits that only this class has, and that do not give its secret away."""
+        path = self.own_folder / "secret"
+        if not path.exists():
+            self.own_folder.mkdir(exist_ok=True)
+            partial = path.with_suffix(f".{os.getpid()}")
+            partial.touch(mode=0o600)
+            partial.write_text(secrets.token_hex(32), encoding="utf-8")
+            partial.rename(path)
+        return hmac.digest(path.read_bytes().strip(), purpose.encode(), "sha256").hex()
+
+    def _path(self, step: str, student: str, chapter: str) -> Path:
+        return Path(self.layout.format_path(step, student, chapter))
+
+
+def open_class_folder(folder: Path) -> ClassFolder:
+    """The class folder at a path."""
+    folder = folder.expanduser().resolve()
     if glob.escape(str(folder)) != str(folder):
         raise BetahatError(f"nbgrader cannot work in {folder}. Choose a path without [, * or ?.")
-    folder.mkdir(parents=True, exist_ok=True)
-    settings = folder / "nbgrader_config.py"
-    if not settings.exists():
-        settings.write_text(_CONFIG, encoding="utf-8")
-    try:
-        config = PyFileConfigLoader(str(settings)).load_config()
-    except Exception as error:  # The file is the instructor's own Python.
-        raise BetahatError(f"{settings} does not run: {error}. Correct it first.") from error
-    return CourseDirectory(config=config, root=str(folder))
-
-
-def add_chapter(layout: CourseDirectory, course: Course, chapter: str, *, solutions: bool) -> bool:
-    """Add a chapter's masters and release them. Returns False if it was there already."""
-    source = Path(layout.format_path(layout.source_directory, ".", chapter))
-    release = Path(layout.format_path(layout.release_directory, ".", chapter))
-    is_new = not source.exists()
-    if is_new:
-        _copy_masters(course.masters([chapter]), source, solutions=solutions)
-    if not release.exists():
-        _release(layout, chapter)
-    return is_new
-
-
-def _copy_masters(masters: list[Path], source: Path, *, solutions: bool) -> None:
-    source.parent.mkdir(parents=True, exist_ok=True)
-    # Renamed into place: half a chapter would be kept for ever as the instructor's edit.
-    with TemporaryDirectory(dir=source.parent, prefix=".") as scratch:
-        staged = Path(scratch, source.name)
-        staged.mkdir()
-        for master in masters:
-            notebook = nbformat.read(master, as_version=4)
-            for cell in notebook.cells:
-                if not solutions and cell.metadata.get("nbgrader", {}).get("grade_id") == "setup":
-                    cell.source = f"%env BETAHAT_SOLUTIONS=off\n{cell.source}"
-            nbformat.write(notebook, staged / master.name)
-        staged.rename(source)
-
-
-def _release(layout: CourseDirectory, chapter: str) -> None:
-    layout.assignment_id = chapter
-    silent = logging.Logger("nbgrader", level=logging.CRITICAL)
-    try:
-        GenerateAssignment(coursedir=layout, config=layout.config, log=silent).start()
-    except NbGraderException as error:
+    settings = folder / SETTINGS
+    if not settings.exists() and not (folder / "source").is_dir():
         raise BetahatError(
-            f"nbgrader cannot release {chapter}. To see why, run "
-            f"`nbgrader generate_assignment {chapter}` in {layout.root}."
-        ) from error
+            f"{folder} is not a class folder: it has no {SETTINGS}. Name yours with --course, or "
+            "make one with `betahat init`."
+        )
+    layout = CourseDirectory(root=str(folder))
+    if settings.exists():
+        try:
+            config = PyFileConfigLoader(str(settings)).load_config()
+        except Exception as error:  # The file is the instructor's own Python.
+            raise BetahatError(f"{settings} does not run: {error}. Correct it first.") from error
+        layout = CourseDirectory(config=config, root=str(folder))
+    return ClassFolder(layout)

@@ -4,7 +4,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook, writes
 
 from betahat.errors import BetahatError
-from betahat.grading.marks import mark_notebook
+from betahat.grading.self_check.marks import mark_notebook
 from betahat.notebooks.workspace import add_missing_notebooks
 
 RIGHT = "def double(x):\n    return x + x"

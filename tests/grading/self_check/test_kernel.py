@@ -1,6 +1,6 @@
 import pytest
 
-from betahat.grading.kernel import run_cells
+from betahat.grading.self_check.kernel import run_cells
 
 STUBBORN = """\
 while True:

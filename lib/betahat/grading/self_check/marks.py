@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import StrEnum
 from pathlib import Path
 
-from betahat.grading.kernel import SECONDS_PER_CELL, Outcome, run_cells
 from betahat.grading.restore import find_master, restored
+from betahat.grading.results import Status
+from betahat.grading.self_check.kernel import SECONDS_PER_CELL, Outcome, run_cells
 from betahat.notebooks.cells import Cell, read_cells
 from betahat.notebooks.chapters import Course
 
@@ -16,12 +16,6 @@ _PLAIN_WORDS = {
     "StdinNotImplementedError": "It calls input(), and nobody is there to answer in grading.",
     "SystemExit": "It calls exit(). Take that out.",
 }
-
-
-class Status(StrEnum):
-    PASSED = "passed"
-    WRONG = "wrong"
-    NOT_ATTEMPTED = "not attempted"
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,79 @@
+"""Making a class folder, and adding the course's chapters to it."""
+
+import glob
+import logging
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+from nbgrader.converters import GenerateAssignment, NbGraderException
+
+from betahat.errors import BetahatError
+from betahat.grading.class_folder import SETTINGS, ClassFolder, open_class_folder
+from betahat.grading.release import CODE_STUB
+from betahat.notebooks.chapters import Course
+
+_CONFIG = f"""\
+from pathlib import Path
+
+c = get_config()  # noqa: F821
+
+# Found from this file, so that the folder can be moved.
+c.CourseDirectory.root = str(Path(__file__).resolve().parent)
+c.CourseDirectory.course_id = "regression"
+
+# The usual stub raises an error, which would end Run All at the first exercise.
+c.ClearSolutions.code_stub = {CODE_STUB!r}
+"""
+
+
+def make_class_folder(folder: Path) -> ClassFolder:
+    """The class folder at a path, with its settings written first if it has none."""
+    folder = folder.expanduser().resolve()
+    if glob.escape(str(folder)) == str(folder) and not (folder / SETTINGS).exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / SETTINGS).write_text(_CONFIG, encoding="utf-8")
+    return open_class_folder(folder)
+
+
+def add_chapter(folder: ClassFolder, course: Course, chapter: str, *, solutions: bool) -> bool:
+    """Add a chapter's masters and release them. Returns False if it was there already."""
+    is_new = not folder.source(chapter).exists()
+    if is_new:
+        # For stock nbgrader, which runs the hidden tests as they are written.
+        seed = int(folder.derived_secret(f"written seed of {chapter}")[:12], 16)
+        _copy_masters(course.masters([chapter]), folder.source(chapter), seed, solutions=solutions)
+    if not folder.release(chapter).exists():
+        _release(folder, chapter)
+    return is_new
+
+
+def _copy_masters(masters: list[Path], source: Path, seed: int, *, solutions: bool) -> None:
+    source.parent.mkdir(parents=True, exist_ok=True)
+    # Renamed into place: half a chapter would be kept for ever as the instructor's edit.
+    with TemporaryDirectory(dir=source.parent, prefix=".") as scratch:
+        staged = Path(scratch, source.name)
+        staged.mkdir()
+        for master in masters:
+            notebook = nbformat.read(master, as_version=4)
+            for cell in notebook.cells:
+                grading = cell.metadata.get("nbgrader", {})
+                if grading.get("grade") and grading.get("locked"):
+                    cell.source = cell.source.replace(", seed=1)", f", seed={seed})")
+                if not solutions and grading.get("grade_id") == "setup":
+                    cell.source = f"%env BETAHAT_SOLUTIONS=off\n{cell.source}"
+            nbformat.write(notebook, staged / master.name)
+        staged.rename(source)
+
+
+def _release(folder: ClassFolder, chapter: str) -> None:
+    layout = folder.layout
+    layout.assignment_id = chapter
+    silent = logging.Logger("nbgrader", level=logging.CRITICAL)
+    try:
+        GenerateAssignment(coursedir=layout, config=layout.config, log=silent).start()
+    except NbGraderException as error:
+        raise BetahatError(
+            f"nbgrader cannot release {chapter}. To see why, run "
+            f"`nbgrader generate_assignment {chapter}` in {layout.root}."
+        ) from error

@@ -1,0 +1,77 @@
+"""What marking takes and gives. All of it is plain data, so it can travel between machines."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+
+class Status(StrEnum):
+    PASSED = "passed"
+    PARTLY_RIGHT = "partly right"
+    WRONG = "wrong"
+    NOT_ATTEMPTED = "not attempted"
+    TO_MARK = "to mark"
+
+
+@dataclass(frozen=True)
+class Submission:
+    """A student's files by relative path. ``aliases`` are their other ids, such as a login."""
+
+    student: str
+    files: dict[str, bytes]
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A cell that the student wrote, with its outputs in nbformat's form."""
+
+    grade_id: str | None
+    kind: str
+    source: str
+    outputs: list[dict[str, Any]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """The result of one graded cell. It holds nothing that its student may not see.
+
+    ``earned`` is None where a person marks it. ``answers`` are the cells that it judges.
+    """
+
+    grade_id: str
+    exercise: str
+    status: Status
+    points: float
+    earned: float | None
+    message: str = ""
+    mistake: str | None = None
+    answers: list[Answer] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class MarkedNotebook:
+    """One notebook of an assignment. ``name`` is nbgrader's: the master's, without ``.ipynb``.
+
+    ``file`` is what the student called it, or None if they did not hand it in. ``notes`` tell
+    them what was mended or went wrong outside the tests.
+    """
+
+    name: str
+    file: str | None
+    marks: list[Mark]
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class MarkedSubmission:
+    """A student's marks, and the notebooks for ``autograded/`` as JSON text by name.
+
+    Each of ``problems`` needs the instructor. A notebook that one of them may explain, as a damaged
+    file does, is left out of ``notebooks``: it has no marks, which is not a mark of 0.
+    """
+
+    student: str
+    notebooks: list[MarkedNotebook]
+    problems: list[str] = field(default_factory=list)
+    autograded: dict[str, str] = field(default_factory=dict)
