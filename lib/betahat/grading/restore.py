@@ -5,6 +5,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from betahat.errors import BetahatError
+from betahat.grading.recognising import closest_master  # noqa: F401
 from betahat.notebooks.cells import Cell, read_cells
 from betahat.notebooks.chapters import Course
 

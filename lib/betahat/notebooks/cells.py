@@ -1,7 +1,7 @@
 """A notebook file as plain cells, each with the part that it plays in grading."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from betahat.errors import BetahatError
 
 @dataclass(frozen=True)
 class Cell:
-    """One cell. Every field after ``id`` comes from its nbgrader metadata."""
+    """One cell. The fields from ``grade_id`` to ``points`` come from its nbgrader metadata."""
 
     kind: str
     source: str
@@ -19,7 +19,10 @@ class Cell:
     is_answer: bool = False
     is_graded: bool = False
     is_locked: bool = False
+    is_task: bool = False
     points: float = 0
+    tags: tuple[str, ...] = ()
+    attachments: dict[str, Any] = field(default_factory=dict, compare=False)
 
     @property
     def is_code(self) -> bool:
@@ -34,25 +37,42 @@ class Cell:
 def read_cells(path: Path) -> list[Cell]:
     """The cells of a notebook file."""
     try:
-        return [_cell(raw) for raw in json.loads(path.read_bytes())["cells"]]
+        return parse_cells(path.read_bytes(), str(path))
     except OSError as error:
         raise BetahatError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
+
+
+def parse_cells(content: bytes, name: str) -> list[Cell]:
+    """The cells of a notebook, which errors call by ``name``."""
+    try:
+        return [_cell(raw) for raw in json.loads(content)["cells"]]
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
         raise BetahatError(
-            f"{path} is damaged, or is not a notebook. Save it again from Jupyter as an .ipynb "
+            f"{name} is damaged, or is not a notebook. Save it again from Jupyter as an .ipynb "
             "file; the folder .ipynb_checkpoints beside it may hold an earlier copy."
         ) from error
 
 
 def _cell(raw: dict[str, Any]) -> Cell:
-    grading = raw.get("metadata", {}).get("nbgrader", {})
+    metadata = _field(raw, "metadata", dict) or {}
+    grading = _field(metadata, "nbgrader", dict) or {}
     return Cell(
-        kind=raw["cell_type"],
-        source="".join(raw["source"]),
-        id=raw.get("id"),
-        grade_id=grading.get("grade_id"),
-        is_answer=grading.get("solution", False),
-        is_graded=grading.get("grade", False),
-        is_locked=grading.get("locked", False),
-        points=float(grading.get("points", 0)),
+        kind=str(raw["cell_type"]),
+        # JSON can hold half of a character, which nothing can compile or save.
+        source="".join(raw["source"]).encode(errors="replace").decode(),
+        id=_field(raw, "id", str),
+        grade_id=_field(grading, "grade_id", str),
+        is_answer=bool(grading.get("solution")),
+        is_graded=bool(grading.get("grade")),
+        is_locked=bool(grading.get("locked")),
+        is_task=bool(grading.get("task")),
+        points=float(_field(grading, "points", int | float) or 0),
+        tags=tuple(map(str, _field(metadata, "tags", list) or ())),
+        attachments=_field(raw, "attachments", dict) or {},
     )
+
+
+def _field(mapping: dict[str, Any], key: str, kind: Any) -> Any:
+    """Mangled metadata counts as none, because the content is what is graded."""
+    value = dict.get(mapping, key)
+    return value if isinstance(value, kind) else None

@@ -1,0 +1,86 @@
+"""Which of the notebook's variables a cell sets and which it uses, without running it."""
+
+import ast
+import re
+import warnings
+from dataclasses import dataclass
+from functools import lru_cache
+from symtable import SymbolTable, symtable
+
+_WORD = re.compile(r"[^\W\d]\w*")
+_MAGIC = re.compile(r"^([ \t]*)(?:[\w, ]+=[ \t]*)?[%!].*$", re.MULTILINE)
+_DEFINITION = re.compile(r"^(?:def +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
+_UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+
+
+@dataclass(frozen=True)
+class Names:
+    """``needs`` are used before the cell sets them; its functions use ``needs_later``."""
+
+    sets: frozenset[str]
+    functions: frozenset[str]
+    needs: frozenset[str]
+    needs_later: frozenset[str]
+
+
+def words(source: str) -> frozenset[str]:
+    """Everything in a cell that could be a name, even in a string."""
+    return frozenset(_WORD.findall(source))
+
+
+def statements(source: str) -> list[ast.stmt]:
+    """A cell's top-level statements, each magic as ``pass``. None, if it is not Python."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(_MAGIC.sub(r"\1pass", source)).body
+    except _UNPARSABLE:
+        return []
+
+
+@lru_cache(maxsize=1024)
+def names_in(source: str) -> Names:
+    """The names of a code cell. Where it cannot tell, it says that more is needed."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            table = symtable(_MAGIC.sub(r"\1pass", source), "cell", "exec")
+    except _UNPARSABLE:
+        found = _DEFINITION.findall(source)
+        functions = frozenset(function for function, _ in found if function)
+        return Names(frozenset(map("".join, found)), functions, words(source), words(source))
+    symbols = table.get_symbols()
+    # Formulas and magics name variables inside text.
+    needs = set().union(*(words(magic[0]) for magic in _MAGIC.finditer(source)))
+    certain: set[str] = set()
+    for statement in statements(source):
+        needs |= _mentioned(statement) - certain
+        if isinstance(statement, ast.Assign):
+            certain |= {each.id for each in statement.targets if isinstance(each, ast.Name)}
+    return Names(
+        sets=frozenset(
+            each.get_name() for each in symbols if each.is_assigned() or each.is_imported()
+        ),
+        functions=frozenset(each.get_name() for each in symbols if each.is_namespace()),
+        needs=frozenset(needs),
+        needs_later=frozenset().union(*map(_globals_of, table.get_children())),
+    )
+
+
+def _mentioned(statement: ast.stmt) -> set[str]:
+    if isinstance(statement, ast.FunctionDef):
+        parts = [statement.args, *statement.decorator_list]
+    else:
+        parts = [statement]
+    found = set()
+    for node in (node for part in parts for node in ast.walk(part)):
+        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Store):
+            found.add(node.id)
+        elif isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
+            found.add(node.target.id)
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+            found |= words(node.value)
+    return found
+
+
+def _globals_of(scope: SymbolTable) -> frozenset[str]:
+    own = frozenset(each.get_name() for each in scope.get_symbols() if each.is_global())
+    return own.union(*map(_globals_of, scope.get_children()))

@@ -1,0 +1,61 @@
+"""Recognising a student's notebook, and the cells in it, by their content."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from operator import attrgetter
+
+from betahat.grading.names import names_in
+from betahat.notebooks.cells import Cell
+
+_HIDDEN_TESTS = re.compile(r"^[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*\n?", re.M | re.S)
+
+
+def closest_master(
+    masters: Mapping[str, Sequence[Cell]], cells: Sequence[Cell], *, called: str = ""
+) -> str | None:
+    """The name of the master that a notebook came from, if one did. ``called`` breaks a tie."""
+    defined = {name for cell in cells if cell.is_code for name in names_in(cell.source).sets}
+    texts = set(map(text_of, cells))
+
+    def likeness(name: str) -> tuple[bool, int, bool]:
+        master = masters[name]
+        kept = [master[index] for index in surviving_cells(master, cells)]
+        stubs = [cell for cell in master if cell.is_answer and cell.is_code]
+        answered = sum(bool(names_in(stub.source).sets & defined) for stub in stubs)
+        # Another chapter can ask for a function of the same name.
+        enough = 1 if name == called else max(1, len(stubs) / 2)
+        is_related = answered >= enough or any(each.is_graded or each.is_answer for each in kept)
+        return is_related, answered + sum(text_of(each) in texts for each in master), name == called
+
+    related = {name: score for name in masters if (score := likeness(name))[0]}
+    return max(related, key=related.__getitem__, default=None)
+
+
+def surviving_cells(master: Sequence[Cell], cells: Sequence[Cell]) -> dict[int, int]:
+    """For each cell of the master that survives, its index there and its place among ``cells``."""
+    places: dict[int, int] = {}
+    taken: set[int] = set()
+    # Surest sign first, so that a pasted copy of a test does not displace the test itself.
+    for sign_of in (attrgetter("grade_id"), attrgetter("id"), text_of):
+        signs = [sign_of(cell) if cell.grade_id or sign_of is text_of else None for cell in master]
+        counts = Counter(signs)
+        copies: dict[str, list[int]] = {}
+        for place, cell in enumerate(cells):
+            if place not in taken:
+                copies.setdefault(sign_of(cell), []).append(place)
+        for index, sign in enumerate(signs):
+            if sign and counts[sign] == 1 and sign in copies and index not in places:
+                # Of two copies of a graded cell, the later has the last word, as in nbgrader.
+                places[index] = copies[sign][-1 if master[index].is_graded else 0]
+                taken.add(places[index])
+    return places
+
+
+def without_hidden_tests(source: str) -> str:
+    return _HIDDEN_TESTS.sub("", source) if "END HIDDEN TESTS" in source else source
+
+
+def text_of(cell: Cell) -> str:
+    """A cell's text, without the differences that editors make."""
+    return "\n".join(line.rstrip() for line in cell.source.strip().splitlines())
