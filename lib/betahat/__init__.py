@@ -31,6 +31,7 @@ _OBJECTS = {
     "did": "statistics.models.did:did",
     "match": "statistics.models.match:match",
     "datasets": "data.datasets",
+    "personal_sample": "data.samples:personal_sample",
     "plots": "plots",
     "explore": "explore",
     "apply": "study:apply",

@@ -18,6 +18,7 @@ from betahat.checking.inputs import make_cases
 from betahat.checking.judging import judge
 from betahat.checking.running import record, run
 from betahat.checking.verdict import Verdict
+from betahat.data.samples import ASK_FOR_ID, Sample
 from betahat.errors import BetahatError
 
 __all__ = [
@@ -34,14 +35,18 @@ __all__ = [
 ]
 
 
-def assess(exercise: Exercise, answer: object, *, seed: int = 0) -> Verdict:
+def assess(
+    exercise: Exercise, answer: object, *, seed: int = 0, sample: Sample | None = None
+) -> Verdict:
     """All three steps in this process."""
     if isinstance(exercise, Written):
         raise BetahatError(
             f"'{exercise.name}' is a written answer, which a person marks. "
             f'Compare yours with bh.solution("{exercise.name}").'
         )
-    cases = make_cases(exercise, seed)
+    if sample and not sample.key and isinstance(exercise, Number) and exercise.is_personal:
+        return Verdict("not attempted", f"{exercise.label}: your id is missing", (ASK_FOR_ID,))
+    cases = make_cases(exercise, seed, sample=sample.key if sample else None)
     if isinstance(exercise, Function):
         outcomes = run(answer, cases, refuses=exercise.refuses, allows=exercise.allows)
     else:

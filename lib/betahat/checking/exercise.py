@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from betahat.data import datasets
+
 # The arguments of one call.
 Case = tuple[Any, ...]
 
@@ -32,6 +34,7 @@ class Mistake:
     """A known wrong answer: a short name, a small wrong implementation, and a nudge.
 
     ``gives`` takes the same arguments as the exercise's reference. ``trap`` cites a trap's id.
+    ``shared`` marks a nudge that quotes the chapter's data, and so suits no student's own sample.
     """
 
     name: str
@@ -39,6 +42,7 @@ class Mistake:
     nudge: str
     _: KW_ONLY
     trap: str | None = None
+    shared: bool = False
 
 
 @dataclass(frozen=True)
@@ -106,7 +110,7 @@ class Number(Exercise):
 
     ``reference`` and the mistakes take the frame that ``data`` names or returns, so the answer
     is never stored. ``tolerance`` leaves room for rounding along the way; 0 suits a count.
-    ``why`` is shown on a pass.
+    ``why`` is shown on a pass. ``shared`` keeps the chapter's data where students have their own.
     """
 
     data: str | Callable[[], pd.DataFrame]
@@ -114,6 +118,12 @@ class Number(Exercise):
     mistakes: Sequence[Mistake]
     tolerance: float = 2e-3
     why: str = ""
+    shared: bool = False
+
+    @property
+    def is_personal(self) -> bool:
+        """Whether it uses each student's own sample, in a class that has them."""
+        return not self.shared and isinstance(self.data, str) and bool(datasets.recipe(self.data))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,16 +6,23 @@ from typing import Any
 import numpy as np
 
 from betahat.checking.exercise import Case, Exercise, Function, Number
-from betahat.data import datasets
+from betahat.data import datasets, samples
 
 # Many small sizes, so that a failure is usually shown on numbers that can be worked by hand.
 SIZES = (3, 3, 3, 4, 4, 4, 5, 5, 6, 7, 8, 9, 10, 12, 15, 20, 25, 40, 60, 101)
 
 
-def make_cases(exercise: Exercise, seed: int) -> list[Case]:
-    """The cases on which an exercise is judged, smallest first. One seed gives one list."""
+def make_cases(exercise: Exercise, seed: int, *, sample: str | None = None) -> list[Case]:
+    """The cases on which an exercise is judged, smallest first. One seed gives one list.
+
+    ``sample`` is the key of a student's own data. A personal question then has two cases: theirs,
+    and the shared data, with which they may have worked by mistake.
+    """
     if isinstance(exercise, Number):
-        return [(exercise.data() if callable(exercise.data) else datasets.load(exercise.data),)]
+        if callable(exercise.data):
+            return [(exercise.data(),)]
+        own = [(samples.draw(exercise.data, sample),)] if sample and exercise.is_personal else []
+        return [*own, (datasets.load(exercise.data),)]
     if not isinstance(exercise, Function):
         return []
     rng = np.random.default_rng([seed, zlib.crc32(exercise.name.encode())])

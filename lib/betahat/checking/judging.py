@@ -19,7 +19,7 @@ def judge(exercise: Exercise, cases: Sequence[Case], outcomes: Sequence[Outcome]
     if first.state in ("blank", "nothing") or (first.state == "text" and not first.detail.strip()):
         return _not_attempted(exercise, f"Set {exercise.label} to your answer")
     if isinstance(exercise, Number):
-        return judge_number(exercise, cases[0], first)
+        return judge_number(exercise, cases, first)
     assert isinstance(exercise, Choice)
     return judge_choice(exercise, first)
 

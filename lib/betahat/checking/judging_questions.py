@@ -1,5 +1,8 @@
 """The verdict on a number or a choice. It never gives the answer away."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
 from betahat.checking.exercise import Case, Choice, Number
@@ -11,8 +14,27 @@ from betahat.errors import listing
 _EXACT = 1e-7
 
 
-def judge_number(exercise: Number, case: Case, outcome: Outcome) -> Verdict:
-    """The verdict on a number worked out from the data in ``case``."""
+def judge_number(exercise: Number, cases: Sequence[Case], outcome: Outcome) -> Verdict:
+    """The verdict on a number from the first case. A second is the data that the class shares."""
+    if len(cases) == 1:
+        return _judge_on(exercise, cases[0], outcome)
+    own, shared = cases
+    usual = compute(exercise.reference, shared)
+    # The remark was written about the shared data, and need not be true of this sample.
+    why = f"The chapter's shared data give {write(usual)}. {exercise.why}".strip()
+    mistakes = [each for each in exercise.mistakes if not each.shared]
+    verdict = _judge_on(replace(exercise, why=why, mistakes=mistakes), own, outcome)
+    got = outcome.value
+    if verdict.passed or got is None:
+        return verdict
+    # A slip on their own data can land near the shared answer, so only a close match overrules it.
+    if near(got, usual, 0 if verdict.mistake else exercise.tolerance):
+        nudge = "This is the answer for the chapter's data. Use the names that start with my_."
+        return wrong(verdict.headline, mistake="used the shared data", nudge=nudge)
+    return verdict
+
+
+def _judge_on(exercise: Number, case: Case, outcome: Outcome) -> Verdict:
     expected = compute(exercise.reference, case)
     if outcome.value is None:
         what = "text" if outcome.state == "text" else outcome.detail
@@ -23,7 +45,7 @@ def judge_number(exercise: Number, case: Case, outcome: Outcome) -> Verdict:
     rivals = [(None, expected), *((each, compute(each.gives, case)) for each in mistakes)]
     # An exact match comes first: a mistake can land within the room left for rounding.
     matches = [mistake for mistake, value in rivals if agree(got, value, _EXACT)] or [
-        mistake for mistake, value in rivals if _near(got, value, exercise.tolerance)
+        mistake for mistake, value in rivals if near(got, value, exercise.tolerance)
     ]
     if matches and matches[0] is None:
         return _right(f"{exercise.label}: {write(got, 6)} is right", exercise.why)
@@ -59,7 +81,7 @@ def _right(headline: str, why: str) -> Verdict:
     return Verdict("passed", headline, (why,) if why else ())
 
 
-def _near(got: Value, expected: Value, tolerance: float) -> bool:
+def near(got: Value, expected: Value, tolerance: float) -> bool:
     """Within the tolerance, or correctly rounded to three digits (two, for 0.81 or 0.012)."""
     if conform(got, expected) is None:
         return False
@@ -101,7 +123,7 @@ def _general_slip(exercise: Number, got: Value, expected: Value) -> tuple[str | 
         (right / 100, "proportion for a percent", "It is 100 times too small."),
     ]
     for value, name, nudge in slips:
-        if _near((yours,), (value,), exercise.tolerance):
+        if near((yours,), (value,), exercise.tolerance):
             return name, nudge
     if exercise.tolerance and np.allclose(yours, right, rtol=0.02, atol=0):
         return None, "It is close. Check the formula, and round nothing until the last step."

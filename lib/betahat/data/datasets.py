@@ -3,6 +3,7 @@
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -46,7 +47,16 @@ def load(name: str) -> pd.DataFrame:
 
 def about(name: str) -> About:
     """The columns, source, credit and licence of a data set."""
-    return About(**tomllib.loads(_file(name, ".toml").read_text(encoding="utf-8")))
+    return About(**{key: value for key, value in _notes(name).items() if key != "personal"})
+
+
+def recipe(name: str) -> dict[str, Any]:
+    """How a student's own version differs, by column. Empty for a data set that has none."""
+    return dict(_notes(name).get("personal", {}))
+
+
+def _notes(name: str) -> dict[str, Any]:
+    return tomllib.loads(_file(name, ".toml").read_text(encoding="utf-8"))
 
 
 def _file(name: str, suffix: str) -> Path:

@@ -9,6 +9,7 @@ from betahat.checking.running import run
 from betahat.checking.values import compute, conform
 from betahat.data.arguments import checked
 from betahat.data.kinds import Seed
+from betahat.data.samples import Sample
 from betahat.errors import BetahatError
 from betahat.exercises import find
 from betahat.study.output import Markdown, show, show_once_per_cell
@@ -27,7 +28,7 @@ class NotAttempted(WrongAnswer):
 
 
 @checked
-def evaluate(name: str, answer: Any, *, seed: Seed = 0) -> Verdict:
+def evaluate(name: str, answer: Any, *, seed: Seed = 0, sample: Sample | None = None) -> Verdict:
     """Judge an answer without showing or recording anything.
 
     Parameters
@@ -38,6 +39,8 @@ def evaluate(name: str, answer: Any, *, seed: Seed = 0) -> Verdict:
         Your function, number or letter.
     seed
         Another seed tries a function on other inputs.
+    sample
+        Your own data, from ``bh.personal_sample``, in a class that gives each student theirs.
 
     Examples
     --------
@@ -46,15 +49,19 @@ def evaluate(name: str, answer: Any, *, seed: Seed = 0) -> Verdict:
     >>> verdict.passed, verdict.mistake
     (False, 'ignores its inputs')
     """
-    return assess(find(name), answer, seed=seed)
+    if not isinstance(sample, Sample | None):
+        raise BetahatError(
+            "'sample' is not what bh.personal_sample gave. Run the locked cell under your id again."
+        )
+    return assess(find(name), answer, seed=seed, sample=sample)
 
 
-def check(name: str, answer: Any, *, seed: Seed = 0) -> None:
+def check(name: str, answer: Any, *, seed: Seed = 0, sample: Sample | None = None) -> None:
     """Judge an answer as :func:`evaluate` does, show the verdict, and record your progress.
 
     A failure raises an error only while nbgrader grades or validates, so Run All gets to the end.
     """
-    verdict = evaluate(name, answer, seed=seed)
+    verdict = evaluate(name, answer, seed=seed, sample=sample)
     if not os.environ.get("NBGRADER_EXECUTION"):
         remember(name, verdict)
     elif not verdict.passed:

@@ -161,6 +161,7 @@ SEPARATE_LINES = Function(
 MEAN_INTERCEPT = Number(
     "ancova.mean_intercept",
     data="whiteside",
+    shared=True,  # It is about reading the printed table.
     reference=lambda weeks: _intercepts(weeks).mean(),
     why="It lies midway between the two intercepts, and appears nowhere in the printed table.",
     mistakes=[

@@ -80,6 +80,7 @@ APPROACH = Choice(
 SURVIVORS = Number(
     "capstone.survivors",
     data="ames",
+    shared=True,  # A count of blanks, which no sample moves.
     reference=lambda sales: _without_air(sales.dropna()),
     tolerance=0,
     why="Most of the homes that we need are gone, over blanks in columns that we will never use.",

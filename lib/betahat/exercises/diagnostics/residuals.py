@@ -193,6 +193,7 @@ STANDARDIZED = Function(
 WORTH_A_LOOK = Number(
     "diagnostics.worth_a_look",
     data="mtcars",
+    shared=True,  # A small count, which most samples would have in common.
     reference=lambda cars: np.count_nonzero(
         diagnostics.response_outliers(standardized(*_fuel(cars)))
     ),

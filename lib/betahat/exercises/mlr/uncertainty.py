@@ -309,6 +309,7 @@ OVERALL_F = Function(
 F_CUTOFF = Number(
     "mlr.f_cutoff",
     data="prestige",
+    shared=True,  # It depends on the number of rows alone.
     reference=lambda frame: inference.f_critical(0.05, 3, len(frame) - 4),
     why="Slopes of either sign make F large, so the whole 5% goes in the upper tail.",
     mistakes=[

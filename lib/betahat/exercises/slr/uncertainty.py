@@ -382,6 +382,7 @@ LEAFLET_P = Number(
             _leaflet_p_from_printed,
             "The method is right, but this starts from the printed 0.0180 and 0.0024. "
             "Use the unrounded slope and standard error.",
+            shared=True,
         ),
         Mistake(
             "the t statistic",

@@ -1,0 +1,57 @@
+"""Per-student data: rewriting a master for it, and finding the sample that a student must use."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from betahat.data.samples import FORCED_KEY, plain_id, sample_key
+from betahat.notebooks.cells import Cell
+
+_CLASS_KEY = re.compile(r"""bh\.personal_sample\([^\n]*\bclass_key=["'](\w+)["']""")
+_TYPED_ID = re.compile(r"""^ ?student_id *= *(?:"([^"\n]*)"|'([^'\n]*)'|(\d+))""", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class OwnSample:
+    """The sample on which a student is marked, and what the instructor should know about it."""
+
+    key: str
+    problem: str | None = None
+
+    @property
+    def environment(self) -> dict[str, str]:
+        """Variables that give a notebook this sample, whatever id it sets."""
+        return {FORCED_KEY: self.key}
+
+
+def own_sample(
+    master: Sequence[Cell], cells: Sequence[Cell], student: str, aliases: Sequence[str]
+) -> OwnSample | None:
+    """The sample for the typed id if it is one of the student's, and else for ``student``.
+
+    None for a master without personal data. The student's cells are only read.
+    """
+    key = class_key(master)
+    if key is None:
+        return None
+    typed = typed_id(cells)
+    if typed and typed in map(plain_id, [student, *aliases]):
+        return OwnSample(sample_key(typed, key))
+    problem = (
+        f"The notebook gives the id {typed[:40]!r}, which is not this student's. It was marked on "
+        f"the sample for {student!r}, so numbers from the other sample count as wrong."
+    )
+    return OwnSample(sample_key(plain_id(student), key), problem if typed else None)
+
+
+def class_key(cells: Sequence[Cell]) -> str | None:
+    """The key from which a notebook draws its sample, if it draws one."""
+    found = (_CLASS_KEY.search(cell.source) for cell in cells if cell.is_code)
+    return next((match[1] for match in found if match), None)
+
+
+def typed_id(cells: Sequence[Cell]) -> str:
+    """The last id that a notebook's code sets, in its plain form. Empty if it sets none."""
+    code = "\n".join(cell.source for cell in cells if cell.is_code)
+    ids = [plain_id("".join(groups)) for groups in _TYPED_ID.findall(code)]
+    return next(filter(None, reversed(ids)), "")
