@@ -1,0 +1,51 @@
+"""TeX as MathML, which a browser draws with no script and no download."""
+
+import html
+import re
+from functools import lru_cache
+from xml.etree.ElementTree import Element, tostring
+
+from latex2mathml.converter import convert_to_element
+
+LONGEST_FORMULA = 1500
+
+TAGS = {
+    *("math", "mi", "mn", "mo", "mtext", "mspace", "mrow", "mstyle", "mpadded", "mphantom"),
+    *("mfrac", "msqrt", "mroot", "menclose", "mtable", "mtr", "mtd"),
+    *("msub", "msup", "msubsup", "munder", "mover", "munderover"),
+}
+ATTRIBUTES = {
+    *("display", "displaystyle", "scriptlevel", "mathvariant", "columnalign", "linethickness"),
+    *("accent", "accentunder", "fence", "form", "stretchy", "movablelimits", "notation"),
+    *("width", "minsize", "maxsize", "lspace", "rspace"),
+}
+
+# A few nested macros expand to more text than any machine holds.
+_DEFINITION = re.compile(r"\\(?:(?:re)?new|provide|[gex]?def|let\b|Declare)")
+
+
+@lru_cache(maxsize=4096)
+def formula(tex: str, *, display: bool) -> str:
+    """A formula as MathML. One that is broken, unknown or too long is shown as it was typed."""
+    try:
+        if len(tex) <= LONGEST_FORMULA and not _DEFINITION.search(tex):
+            return _mathml(tex, display)
+    except Exception:  # The converter's errors have no common class.
+        pass
+    dollars = "$$" if display else "$"
+    return f"<code>{dollars}{html.escape(tex)}{dollars}</code>"
+
+
+def _mathml(tex: str, display: bool) -> str:
+    # The converter's own string form leaves "<" unescaped, so its tree is written out here.
+    root = convert_to_element(tex, display="block" if display else "inline")
+    for element in root.iter():
+        if re.match(r"\\[A-Za-z]", element.text or ""):
+            raise ValueError(f"unknown command {element.text}")
+        element.text = html.unescape(element.text or "")
+        _suit_browsers(element)
+    return tostring(root, encoding="unicode", short_empty_elements=False)
+
+
+def _suit_browsers(element: Element) -> None:
+    """Browsers implement MathML Core, which spaces and stretches unlike TeX."""
