@@ -8,7 +8,7 @@ from functools import lru_cache
 from symtable import SymbolTable, symtable
 
 _WORD = re.compile(r"[^\W\d]\w*")
-_MAGIC = re.compile(r"^([ \t]*)(?:[\w, ]+=[ \t]*)?[%!].*$", re.MULTILINE)
+_MAGIC = re.compile(r"^([ \t]*+)(?:[\w, ]+=[ \t]*)?[%!].*$", re.MULTILINE)
 _DEFINITION = re.compile(r"^(?:def +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
@@ -18,6 +18,7 @@ class Names:
     """``needs`` are used before the cell sets them; its functions use ``needs_later``."""
 
     sets: frozenset[str]
+    surely_sets: frozenset[str]
     functions: frozenset[str]
     needs: frozenset[str]
     needs_later: frozenset[str]
@@ -46,7 +47,8 @@ def names_in(source: str) -> Names:
     except _UNPARSABLE:
         found = _DEFINITION.findall(source)
         functions = frozenset(function for function, _ in found if function)
-        return Names(frozenset(map("".join, found)), functions, words(source), words(source))
+        sets = frozenset(map("".join, found))
+        return Names(sets, frozenset(), functions, words(source), words(source))
     symbols = table.get_symbols()
     # Formulas and magics name variables inside text.
     needs = set().union(*(words(magic[0]) for magic in _MAGIC.finditer(source)))
@@ -54,11 +56,12 @@ def names_in(source: str) -> Names:
     for statement in statements(source):
         needs |= _mentioned(statement) - certain
         if isinstance(statement, ast.Assign):
-            certain |= {each.id for each in statement.targets if isinstance(each, ast.Name)}
+            certain.update(*map(_stored, statement.targets))
     return Names(
         sets=frozenset(
             each.get_name() for each in symbols if each.is_assigned() or each.is_imported()
         ),
+        surely_sets=frozenset(certain),
         functions=frozenset(each.get_name() for each in symbols if each.is_namespace()),
         needs=frozenset(needs),
         needs_later=frozenset().union(*map(_globals_of, table.get_children())),
@@ -67,7 +70,7 @@ def names_in(source: str) -> Names:
 
 def _mentioned(statement: ast.stmt) -> set[str]:
     if isinstance(statement, ast.FunctionDef):
-        parts = [statement.args, *statement.decorator_list]
+        parts: list[ast.AST] = [statement.args, *statement.decorator_list]
     else:
         parts = [statement]
     found = set()
@@ -78,7 +81,14 @@ def _mentioned(statement: ast.stmt) -> set[str]:
             found.add(node.target.id)
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):
             found |= words(node.value)
+    if isinstance(statement, ast.For):
+        found -= _stored(statement.target) - _mentioned(ast.Expr(statement.iter))
     return found
+
+
+def _stored(target: ast.expr) -> set[str]:
+    names = [node for node in ast.walk(target) if isinstance(node, ast.Name)]
+    return {node.id for node in names if isinstance(node.ctx, ast.Store)}
 
 
 def _globals_of(scope: SymbolTable) -> frozenset[str]:

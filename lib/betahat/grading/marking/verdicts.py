@@ -1,0 +1,85 @@
+"""Putting one of betahat's checks to an answer in the sandbox, and judging it outside."""
+
+import hashlib
+import hmac
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+
+from betahat.checking import Exercise, Function, Verdict, judge, make_cases
+from betahat.checking.exercise import Case
+from betahat.checking.running import Outcome
+from betahat.exercises import find
+from betahat.grading.assignment import Assignment
+from betahat.grading.marking.tests import Check
+from betahat.grading.sandbox import CellRun, Session
+
+_MOST_REMEMBERED = 5000
+# Most of a class gives one of a few results, to the last bit.
+_judged: dict[tuple[object, ...], Verdict] = {}
+
+
+@dataclass(frozen=True)
+class Examiner:
+    """Makes an assignment's checks. ``sample`` is the key of a student's own data."""
+
+    assignment: Assignment
+    sample: str | None = None
+
+    def verdict(self, session: Session, check: Check, *, hidden: bool) -> Verdict | CellRun:
+        """The verdict, or the error that left nothing to judge."""
+        problem = (
+            check.exercise,
+            self._own_file(check),
+            self._hidden_seed(check) if hidden else check.seed,
+            self.sample if check.is_personal else None,
+        )
+        exercise, cases = _exercise(*problem[:2]), _cases(*problem)
+        if isinstance(exercise, Function):
+            found = session.call(
+                check.expression, cases, refuses=exercise.refuses, allows=exercise.allows
+            )
+        else:
+            value = session.read(check.expression)
+            found = value if isinstance(value, CellRun) else [value]
+        if isinstance(found, CellRun):
+            return found
+        key = (*problem, _digest(found))
+        if (verdict := _judged.get(key)) is None:
+            verdict = judge(exercise, cases, found)
+            if len(_judged) < _MOST_REMEMBERED:
+                _judged[key] = verdict
+        return verdict
+
+    def nudge(self, check: Check, mistake: str | None) -> str:
+        """The instructor's advice on a known mistake."""
+        known = getattr(_exercise(check.exercise, self._own_file(check)), "mistakes", ())
+        return next((each.nudge for each in known if each.name == mistake), "")
+
+    def _own_file(self, check: Check) -> bytes | None:
+        return self.assignment.files.get(f"{check.exercise.partition('.')[0]}_exercises.py")
+
+    def _hidden_seed(self, check: Check) -> int:
+        return int.from_bytes(
+            hmac.digest(self.assignment.secret.encode(), str(check.seed).encode(), "sha256")[:8]
+        )
+
+
+@cache
+def _exercise(name: str, own_file: bytes | None) -> Exercise:
+    return find(name, own_file=own_file or b"")
+
+
+@lru_cache(maxsize=256)
+def _cases(name: str, own_file: bytes | None, seed: int, sample: str | None) -> list[Case]:
+    return make_cases(_exercise(name, own_file), seed, sample=sample)
+
+
+def _digest(outcomes: Sequence[Outcome]) -> bytes:
+    digest = hashlib.blake2b()
+    for outcome in outcomes:
+        parts = outcome.value or ()
+        digest.update(repr((replace(outcome, value=None), [p.shape for p in parts])).encode())
+        for part in parts:
+            digest.update(part.tobytes())
+    return digest.digest()
