@@ -1,0 +1,148 @@
+"""``betahat grade``"""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from betahat.cli.failures import require_extra
+from betahat.errors import BetahatError
+
+if TYPE_CHECKING:
+    from betahat.grading.batch.markers import Marker
+    from betahat.grading.batch.summary import Progress, Summary
+
+_MOST_NOTES = 20
+
+
+def grade(
+    chapter: Annotated[str, typer.Argument(metavar="CHAPTER", help="Such as 01_slr.")],
+    course: Annotated[Path, typer.Option(metavar="DIR", help="The class folder.")] = Path(),
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="URL", help="Grade on this Dask cluster.")
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Processes here. Default: one a core.")
+    ] = None,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="How long a cell may run.")
+    ] = 10,
+    memory: Annotated[
+        int, typer.Option(min=1, metavar="MB", help="The memory that a student's code may use.")
+    ] = 512,
+    student: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Only this student. Can be repeated.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Grade unchanged work too.")] = False,
+) -> None:
+    """Grade what is new or changed in submitted/, and write feedback.
+
+    Manual marks and comments are kept. Run it again after marking in formgrader, to put them in
+    the feedback. The exit status is 1 when something needs your attention.
+    """
+    require_extra("grading", "nbgrader", "filelock")
+    if not 0 < timeout <= 86_400:
+        raise BetahatError(f"--timeout is {timeout:g}. Give seconds above 0, up to a day's worth.")
+    from betahat.grading.batch.processes import usable_cores
+
+    jobs = jobs or usable_cores()
+    with ExitStack() as stack:
+        marker: Marker
+        if scheduler is None:
+            from betahat.grading.batch.markers import LocalMarker
+
+            local = LocalMarker(course.expanduser(), jobs=jobs, megabytes=memory)
+            marker = stack.enter_context(local)
+        else:
+            require_extra("cluster", "distributed")
+            from betahat.grading.batch.cluster import ClusterMarker
+
+            marker = ClusterMarker(scheduler, memory)
+        from betahat.grading.batch.run import grade_chapter
+        from betahat.grading.class_folder import open_class_folder
+
+        folder = open_class_folder(course)
+        chapter = folder.chapter(chapter)
+        summary = grade_chapter(
+            folder,
+            chapter,
+            marker,
+            seconds=timeout,
+            jobs=jobs,
+            only=student or (),
+            force=force,
+            progress=stack.enter_context(_progress_bar()),
+        )
+    _show(chapter, summary, folder.feedback("STUDENT", chapter))
+    raise typer.Exit(int(summary.needs_attention))
+
+
+@contextmanager
+def _progress_bar() -> Iterator["Progress"]:
+    from rich import progress
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    # No refreshing thread: a process that forks should have none.
+    with progress.Progress(
+        "{task.description}",
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+        console=console,
+        auto_refresh=False,
+        transient=True,
+        disable=not console.is_terminal,
+    ) as bar:
+        tasks: dict[str, progress.TaskID] = {}
+
+        def show(step: str, done: int, total: int) -> None:
+            if step not in tasks:
+                tasks[step] = bar.add_task(step, total=total)
+            bar.update(tasks[step], completed=done, refresh=True)
+
+        yield show
+
+
+def _show(chapter: str, summary: "Summary", feedback: Path) -> None:
+    late = f", {summary.late} late" if summary.late else ""
+    typer.secho(
+        f"{chapter}: {summary.students} handed in{late}. {summary.graded} graded, "
+        f"{summary.unchanged} unchanged.",
+        bold=True,
+    )
+    typer.echo(f"Feedback is in {feedback} ({summary.new_feedback} new or updated).")
+    notes = _lines(summary.notes)
+    if len(notes) > _MOST_NOTES:
+        notes[_MOST_NOTES:] = [f"  and {len(notes) - _MOST_NOTES} more"]
+    for heading, colour, lines in (
+        ("Notes:", None, notes),
+        (
+            "Not graded in full. Solve each of these, then grade again:",
+            "red",
+            _lines(summary.problems),
+        ),
+        (
+            "The answer has changed under your mark or comment. Mark these again:",
+            "yellow",
+            _lines(summary.to_mark_again),
+        ),
+    ):
+        if lines:
+            typer.secho(f"\n{heading}", fg=colour)
+            typer.echo("\n".join(lines))
+    if waiting := summary.to_mark + sum(map(len, summary.to_mark_again.values())):
+        typer.echo(
+            f"\nAnswers for you to mark: {waiting}. Start `jupyter lab` in the class folder and "
+            "open Nbgrader > Formgrader.\nThen grade again, to put your marks in the feedback."
+        )
+    typer.echo(f"\nNext: `betahat report {chapter}` and `betahat export {chapter} --out FILE`.")
+
+
+def _lines(by_student: dict[str, list[str]]) -> list[str]:
+    texts = (
+        f"  {student}: {text}" for student in sorted(by_student) for text in by_student[student]
+    )
+    return ["".join(c if c.isprintable() else " " for c in text) for text in texts]

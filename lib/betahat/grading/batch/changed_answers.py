@@ -1,0 +1,82 @@
+"""Which answers differ from those that were last graded, by betahat or by nbgrader."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from betahat.errors import BetahatError
+from betahat.grading.batch.files import contents, digest
+from betahat.grading.pages.inert import inert_markdown
+from betahat.grading.records import Record
+from betahat.grading.results import Answer, Mark, MarkedNotebook
+from betahat.notebooks.cells import Cell, read_cells
+
+# A digest of the answers that a mark judges, by their grade id. Cells with no id share "".
+Digests = dict[str, str]
+
+
+@dataclass(frozen=True)
+class History:
+    """What has to outlast a student's folder in ``autograded/``, which people delete to regrade.
+
+    Both fields are by notebook. ``answers`` is then by graded cell, and ``to_mark_again`` names
+    the cells whose answer changed under a manual mark or comment.
+    """
+
+    answers: dict[str, dict[str, Digests]] = field(default_factory=dict)
+    to_mark_again: dict[str, list[str]] = field(default_factory=dict)
+
+    def as_bytes(self) -> bytes:
+        return json.dumps(asdict(self), sort_keys=True).encode()
+
+
+def read_history(path: Path) -> History:
+    """An empty history if there is none, or it is damaged."""
+    try:
+        return History(**json.loads(contents(path) or b"{}"))
+    except (ValueError, TypeError):
+        return History()
+
+
+def answer_digests(notebook: MarkedNotebook) -> dict[str, Digests]:
+    """The digests under each mark of a notebook."""
+    return {mark.grade_id: _digests(mark) for mark in notebook.marks}
+
+
+def changed_answers(
+    notebook: MarkedNotebook, path: Path, record: Record | None, history: History
+) -> dict[str, set[str]]:
+    """For each mark, the grade ids of its answers that are not known to be as they were.
+
+    ``path`` is the notebook in ``autograded/``. nbgrader removes the record when it regrades, and
+    its notebook is then newer than the history.
+    """
+    before = history.answers.get(notebook.name, {})
+    if recorded := record and {old.name: old for old in record.notebooks}.get(notebook.name):
+        before = answer_digests(recorded)
+    else:
+        with suppress(BetahatError):
+            cells = read_cells(path)
+            return {
+                mark.grade_id: {a.grade_id or "" for a in mark.answers if not _is_among(a, cells)}
+                for mark in notebook.marks
+            }
+    return {
+        name: {grade_id for grade_id, _ in now.items() ^ before.get(name, {}).items()}
+        for name, now in answer_digests(notebook).items()
+    }
+
+
+def _digests(mark: Mark) -> Digests:
+    sources: dict[str, list[str]] = {}
+    for answer in mark.answers:
+        sources.setdefault(answer.grade_id or "", []).append(answer.source.strip())
+    return {grade_id: digest(texts) for grade_id, texts in sources.items()}
+
+
+def _is_among(answer: Answer, cells: list[Cell]) -> bool:
+    # An answer is recognised by its content, so its old cell need not have had its id.
+    own = [cell for cell in cells if answer.grade_id and cell.grade_id == answer.grade_id]
+    earlier = {cell.source.strip() for cell in own or cells}
+    return answer.source.strip() in earlier or inert_markdown(answer.source).strip() in earlier

@@ -1,0 +1,64 @@
+"""The part of cluster marking that runs in a Dask worker."""
+
+import hashlib
+import pickle
+import socket
+import threading
+import weakref
+from contextlib import ExitStack
+from functools import cache, lru_cache
+from pathlib import Path
+
+import betahat
+from betahat.errors import BetahatError
+from betahat.grading.marking import mark_submission, try_model_answers
+from betahat.grading.sandbox import Sandbox
+
+SAME_VERSION = "Install the same betahat for the scheduler and every worker, and restart them."
+_preparing = threading.Lock()
+
+
+class UnfitWorkerError(BetahatError):
+    """A worker that cannot mark anybody. It stops the run."""
+
+
+@cache
+def code_digest() -> str:
+    """Tells apart two builds with one version number, whatever their systems' line ends."""
+    texts = sorted(path.read_text("utf-8") for path in Path(betahat.__file__).parent.rglob("*.py"))
+    return hashlib.sha256("".join(texts).encode()).hexdigest()
+
+
+def mark_on_worker(code: str, setting: bytes, submission: bytes) -> bytes:
+    """Mark a pickled submission. Nothing is unpickled before the code is known to be the same."""
+    with _preparing:
+        try:
+            if code != code_digest():
+                raise BetahatError(f"It has another version of betahat. {SAME_VERSION}")
+            bench = _bench(setting)
+        except BetahatError as error:
+            message = f"A worker on {socket.gethostname()} cannot grade. {error}"
+            raise UnfitWorkerError(message) from error
+    try:
+        marked = mark_submission(bench.assignment, pickle.loads(submission), bench.sandbox)
+    except Exception:
+        _bench.cache_clear()  # The sandbox may be what broke.
+        raise
+    return pickle.dumps(marked)
+
+
+class _Bench:
+    """An assignment with a tested sandbox, which closes once no thread is using it."""
+
+    def __init__(self, setting: bytes) -> None:
+        self.assignment, hidden, megabytes = pickle.loads(setting)
+        # They exist here only if this worker shares the instructor's disk.
+        present = [path for path in map(Path, hidden) if path.exists()]
+        with ExitStack() as stack:
+            self.sandbox = stack.enter_context(Sandbox(hidden=present, megabytes=megabytes))
+            self.sandbox.self_test()
+            try_model_answers(self.assignment, self.sandbox)
+            weakref.finalize(self, stack.pop_all().close)
+
+
+_bench = lru_cache(maxsize=1)(_Bench)

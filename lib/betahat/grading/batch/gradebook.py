@@ -1,0 +1,219 @@
+"""One chapter's rows of nbgrader's gradebook, read and written in bulk.
+
+nbgrader's own methods commit once a cell, and its sums scan a whole table for each student.
+Every look-up here goes through one of the schema's unique indexes.
+"""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any
+
+from nbgrader import api
+from sqlalchemy import bindparam, insert, select, update
+
+from betahat.errors import BetahatError
+
+_WAIT_FOR_FORMGRADER_MS = 60_000
+_GROUP = 100
+
+
+@dataclass
+class Grade:
+    id: str
+    auto_score: float | None
+    manual_score: float | None
+    extra_credit: float | None
+    needs_manual_grade: bool
+
+    @property
+    def score(self) -> float | None:
+        """As nbgrader adds it up, but None while nobody has marked it."""
+        base = self.auto_score if self.manual_score is None else self.manual_score
+        return None if base is None else base + (self.extra_credit or 0)
+
+
+@dataclass
+class Comment:
+    id: str
+    auto_comment: str | None
+    manual_comment: str | None
+
+
+@dataclass
+class Sheet:
+    """A student's notebook. Grades and comments are by grade id."""
+
+    id: str
+    late_submission_penalty: float | None
+    grades: dict[str, Grade] = field(default_factory=dict)
+    comments: dict[str, Comment] = field(default_factory=dict)
+
+
+@dataclass
+class Entry:
+    """A student's submission. Sheets are by notebook name."""
+
+    id: str
+    timestamp: datetime | None
+    extension: timedelta | None
+    sheets: dict[str, Sheet] = field(default_factory=dict)
+
+
+# The only columns that are ever updated: none of them is the instructor's.
+_OURS: dict[type, tuple[Any, tuple[str, ...]]] = {
+    Entry: (api.SubmittedAssignment, ("timestamp",)),
+    Sheet: (api.SubmittedNotebook, ("late_submission_penalty",)),
+    Grade: (api.Grade, ("auto_score", "needs_manual_grade")),
+    Comment: (api.Comment, ("auto_comment",)),
+}
+
+
+def groups_of(students: list[str]) -> Iterator[list[str]]:
+    """Few enough for one query, and for a transaction that does not keep formgrader waiting."""
+    return (students[start : start + _GROUP] for start in range(0, len(students), _GROUP))
+
+
+class ChapterBook:
+    """A chapter's part of an open gradebook."""
+
+    def __init__(self, gradebook: api.Gradebook, chapter: str) -> None:
+        self._session = gradebook.db
+        self._is_sqlite = gradebook.engine.dialect.name == "sqlite"
+        try:
+            assignment = gradebook.find_assignment(chapter)
+        except api.MissingEntry as error:
+            raise BetahatError(
+                f"The gradebook has no {chapter}. Run `nbgrader generate_assignment {chapter}`."
+            ) from error
+        self._id = assignment.id
+        self.due: datetime | None = assignment.duedate
+        self._notebooks = {notebook.name: notebook.id for notebook in assignment.notebooks}
+        self._graded, self._commented = {}, {}
+        for each in assignment.notebooks:
+            self._graded[each.name] = {c.name: c.id for c in each.grade_cells + each.task_cells}
+            answers = each.solution_cells + each.task_cells
+            self._commented[each.name] = {cell.name: cell.id for cell in answers}
+        self._session.rollback()
+
+    def roster(self) -> dict[str, tuple[str, ...]]:
+        """Every student, with their email address and LMS id where those are known."""
+        rows = self._select(api.Student, ["id", "email", "lms_user_id"])
+        return {student: tuple(filter(None, ids)) for student, *ids in rows}
+
+    def read(self, students: Collection[str]) -> dict[str, Entry]:
+        """The entries of those who have one."""
+        found = self._select(
+            api.SubmittedAssignment,
+            ["student_id", "id", "timestamp", "extension"],
+            assignment_id=[self._id],
+            student_id=students,
+        )
+        entries = {student: Entry(*values) for student, *values in found}
+        by_id = {entry.id: entry for entry in entries.values()}
+        for name, notebook_id in self._notebooks.items():
+            found = self._select(
+                api.SubmittedNotebook,
+                ["assignment_id", "id", "late_submission_penalty"],
+                notebook_id=[notebook_id],
+                assignment_id=by_id,
+            )
+            for owner, *values in found:
+                by_id[owner].sheets[name] = Sheet(*values)
+            self._fill(
+                name,
+                {e.sheets[name].id: e.sheets[name] for e in by_id.values() if name in e.sheets},
+            )
+        return entries
+
+    def is_complete(self, entry: Entry) -> bool:
+        """Whether an entry has a row for every notebook and cell of the chapter."""
+        return not any(self._lacking(entry))
+
+    @contextmanager
+    def editing(
+        self, students: Collection[str], *, adding: Collection[str] = ()
+    ) -> Iterator[dict[str, Entry]]:
+        """Entries to change, in one transaction. Those in ``adding`` get the rows they lack."""
+        try:
+            if self._is_sqlite:
+                # Lock before reading, so that a mark made in formgrader cannot come in between.
+                connection = self._session.connection()
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {_WAIT_FOR_FORMGRADER_MS}")
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            if adding:
+                self._add_rows(adding)
+            entries = self.read(students)
+            before = [(row, _our_values(row)) for row in _rows(entries.values())]
+            yield entries
+            changed = [row for row, values in before if values != _our_values(row)]
+            for kind, (model, _) in _OURS.items():
+                if rows := [{"row": r.id, **_our_values(r)} for r in changed if type(r) is kind]:
+                    table = model.__table__
+                    self._session.execute(update(table).where(table.c.id == bindparam("row")), rows)
+            self._session.commit()
+        finally:
+            self._session.rollback()
+
+    def _fill(self, name: str, sheets: dict[str, Sheet]) -> None:
+        names = {id_: cell for cell, id_ in self._graded[name].items()}
+        columns = ["notebook_id", "cell_id", *Grade.__match_args__]
+        for sheet, cell, *row in self._select(
+            api.Grade, columns, cell_id=names, notebook_id=sheets
+        ):
+            sheets[sheet].grades[names[cell]] = Grade(*row)
+        names = {id_: cell for cell, id_ in self._commented[name].items()}
+        columns = ["notebook_id", "cell_id", *Comment.__match_args__]
+        for sheet, cell, *row in self._select(
+            api.Comment, columns, cell_id=names, notebook_id=sheets
+        ):
+            sheets[sheet].comments[names[cell]] = Comment(*row)
+
+    def _add_rows(self, students: Collection[str]) -> None:
+        known = {student for (student,) in self._select(api.Student, ["id"], id=students)}
+        new: list[tuple[Any, dict[str, str]]]
+        new = [(api.Student, {"id": student}) for student in students if student not in known]
+        entries = self.read(students)
+        for student in students:
+            if (entry := entries.get(student)) is None:
+                entry = Entry(api.new_uuid(), None, None)
+                row = {"id": entry.id, "assignment_id": self._id, "student_id": student}
+                new.append((api.SubmittedAssignment, row))
+            new += self._lacking(entry)
+        for model in (api.Student, *(model for model, _ in _OURS.values())):
+            if rows := [row for kind, row in new if kind is model]:
+                self._session.execute(insert(model.__table__), rows)
+
+    def _lacking(self, entry: Entry) -> Iterator[tuple[Any, dict[str, str]]]:
+        for name, notebook_id in self._notebooks.items():
+            if (sheet := entry.sheets.get(name)) is None:
+                sheet = Sheet(api.new_uuid(), None)
+                row = {"id": sheet.id, "assignment_id": entry.id, "notebook_id": notebook_id}
+                yield api.SubmittedNotebook, row
+            for model, cells, present in (
+                (api.Grade, self._graded[name], sheet.grades),
+                (api.Comment, self._commented[name], sheet.comments),
+            ):
+                for cell, cell_id in cells.items():
+                    if cell not in present:
+                        yield model, {"notebook_id": sheet.id, "cell_id": cell_id}
+
+    def _select(self, model: Any, columns: list[str], **among: Collection[str]) -> list[Any]:
+        table = model.__table__.c
+        conditions = [table[column].in_(list(values)) for column, values in among.items()]
+        query = select(*(table[column] for column in columns)).where(*conditions)
+        return self._session.execute(query).all()
+
+
+def _rows(entries: Iterable[Entry]) -> Iterator[Entry | Sheet | Grade | Comment]:
+    for entry in entries:
+        yield entry
+        for sheet in entry.sheets.values():
+            yield sheet
+            yield from sheet.grades.values()
+            yield from sheet.comments.values()
+
+
+def _our_values(row: object) -> dict[str, object]:
+    return {column: getattr(row, column) for column in _OURS[type(row)][1]}

@@ -1,0 +1,72 @@
+"""What follows from the gradebook with no notebook run: penalties, feedback and the summary."""
+
+from betahat.grading.batch.changed_answers import History
+from betahat.grading.batch.feedback import Standings, standings_of, write_feedback
+from betahat.grading.batch.gradebook import Entry, groups_of
+from betahat.grading.batch.lateness import LatePolicy
+from betahat.grading.batch.processes import Failure, in_processes
+from betahat.grading.batch.scores import still_flagged
+from betahat.grading.batch.store import Store
+from betahat.grading.batch.summary import Progress, Summary
+from betahat.grading.records import Record, read_record
+
+
+def settle(
+    store: Store,
+    students: list[str],
+    policy: LatePolicy,
+    summary: Summary,
+    *,
+    jobs: int,
+    progress: Progress,
+) -> None:
+    """Bring late penalties and feedback up to date, and fill in the summary."""
+    standings: dict[str, Standings] = {}
+    for group in groups_of(students):
+        with store.book.editing(group) as entries:
+            for student in group:
+                record = read_record(store.place(student)) or Record("", [], [])
+                if record.problems:
+                    summary.problems[student] = list(record.problems)
+                if entry := entries.get(student):
+                    missing = [each.name for each in record.notebooks if each.file is None]
+                    policy.apply(student, entry, not_handed_in=missing)
+                    summary.late += policy.seconds_late(entry) > 0
+                    for name in missing:
+                        note = f"{name}.ipynb was not handed in, and gets 0."
+                        summary.notes.setdefault(student, []).append(note)
+                    _find_marking(store, student, entry, record, summary)
+                    standings[student] = standings_of(entry)
+
+    def write(student: str) -> bool:
+        return write_feedback(store.folder, store.assignment, student, standings[student])
+
+    for done, (student, wrote) in enumerate(in_processes(write, standings, jobs=jobs), 1):
+        progress("Feedback", done, len(standings))
+        if isinstance(wrote, Failure):
+            problem = f"Their feedback could not be written ({wrote.cause})."
+            summary.problems.setdefault(student, []).append(problem)
+        else:
+            summary.new_feedback += wrote
+
+
+def _find_marking(
+    store: Store, student: str, entry: Entry, record: Record, summary: Summary
+) -> None:
+    history = store.history(student)
+    flagged = {
+        name: sorted(still_flagged(entry.sheets[name], cells))
+        for name, cells in history.to_mark_again.items()
+        if name in entry.sheets
+    }
+    if flagged != history.to_mark_again:
+        store.put_history(student, History(history.answers, flagged))
+    exercises = {(n.name, m.grade_id): m.exercise for n in record.notebooks for m in n.marks}
+    for name, sheet in entry.sheets.items():
+        again = flagged.get(name, [])
+        for cell in again:
+            where = f"{exercises.get((name, cell), cell)} in {name}"
+            summary.to_mark_again.setdefault(student, []).append(where)
+        if name in history.answers:
+            grades = sheet.grades.items()
+            summary.to_mark += sum(g.needs_manual_grade and c not in again for c, g in grades)
