@@ -113,7 +113,7 @@ def _exercises(
     outline: Outline, marks: list[Mark], standing: Standing, comments: dict[str, str]
 ) -> Iterator[_Exercise]:
     """Each comment that finds its exercise is taken out of ``comments``."""
-    for _, run in groupby(marks, lambda mark: outline.questions.get(mark.grade_id, mark.grade_id)):
+    for _, run in groupby(marks, lambda mark: outline.questions.get(mark.grade_id) or mark):
         checks = [_check(mark, standing) for mark in run]
         first = checks[0].mark
         question = outline.questions.get(first.grade_id)

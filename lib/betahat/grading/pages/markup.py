@@ -2,9 +2,10 @@
 
 import html
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
+from urllib.parse import unquote
 
 import nh3
 from markdown_it import MarkdownIt
@@ -52,6 +53,25 @@ def headings(source: str) -> list[tuple[int, str, range]]:
         for place, token in enumerate(tokens)
         if token.type == "heading_open" and token.level == 0 and token.map
     ]
+
+
+def with_pictures(source: str, attachments: Mapping[str, Any]) -> str:
+    """A cell's Markdown with its pasted pictures inside it, so that it can travel as text.
+
+    >>> with_pictures("![sketch](attachment:a.png)", {"a.png": {"image/png": "iVBORw=="}})
+    '![sketch](data:image/png;base64,iVBORw==)'
+    """
+    unused = dict(attachments)
+
+    def embedded(link: re.Match[str]) -> str:
+        bundle = unused.pop(unquote(link[1]), None)
+        for kind, data in bundle.items() if isinstance(bundle, dict) else ():
+            address = f"data:{kind};base64,{data}".replace("\n", "")
+            if _PICTURE.fullmatch(address):
+                return f"({address})"
+        return link[0]
+
+    return re.sub(r"\(attachment:([^)\n]{1,200})\)", embedded, source)
 
 
 def student_html(source: str) -> Markup:

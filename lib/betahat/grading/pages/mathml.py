@@ -22,6 +22,12 @@ ATTRIBUTES = {
 
 # A few nested macros expand to more text than any machine holds.
 _DEFINITION = re.compile(r"\\(?:(?:re)?new|provide|[gex]?def|let\b|Declare)")
+_RESPELLINGS = [
+    (re.compile(r"(\\(?:begin|end))\{(?:aligned|align|eqnarray\*?)\}"), r"\1{align*}"),
+    # As one name, so that its letters are not spaced like a product.
+    (re.compile(r"\\mathrm\{([A-Za-z]{2,})\}"), r"\\text{\1}"),
+]
+_ACCENTS = {"^", "¯", "~", "―", "˙"}
 
 
 @lru_cache(maxsize=4096)
@@ -37,15 +43,33 @@ def formula(tex: str, *, display: bool) -> str:
 
 
 def _mathml(tex: str, display: bool) -> str:
+    for pattern, replacement in _RESPELLINGS:
+        tex = pattern.sub(replacement, tex)
     # The converter's own string form leaves "<" unescaped, so its tree is written out here.
     root = convert_to_element(tex, display="block" if display else "inline")
     for element in root.iter():
         if re.match(r"\\[A-Za-z]", element.text or ""):
             raise ValueError(f"unknown command {element.text}")
         element.text = html.unescape(element.text or "")
+    for element in list(root.iter()):
         _suit_browsers(element)
     return tostring(root, encoding="unicode", short_empty_elements=False)
 
 
 def _suit_browsers(element: Element) -> None:
-    """Browsers implement MathML Core, which spaces and stretches unlike TeX."""
+    """Browsers implement MathML Core, which needs to be told what TeX takes for granted."""
+    text = element.text or ""
+    if element.tag == "mover" and len(element) == 2 and element[1].text in _ACCENTS:
+        element.set("accent", "true")
+        if element[0].tag == "mi":
+            element[1].set("stretchy", "false")
+    elif element.tag == "mo" and text in ("|", "‖") and "fence" not in element.attrib:
+        element.attrib.update(lspace="0", rspace="0")
+        element.set("stretchy", "true" if "minsize" in element.attrib else "false")
+    elif element.tag == "mo" and text.isalpha():
+        element.attrib.update(lspace="0.1em", rspace="0.1em")
+    elif element.tag == "mi" and len(text) > 1 and "mathvariant" not in element.attrib:
+        element.tag = "mo"  # A function's name, such as log, which must not touch its argument.
+        element.attrib.update(lspace="0.1em", rspace="0.15em")
+    elif element.get("mathvariant") == "bold" and text.isdecimal():
+        element.text = "".join(chr(ord("𝟎") + int(digit)) for digit in text)

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 
 from markupsafe import Markup
 
-from betahat.grading.pages.markup import course_heading, course_html, headings
+from betahat.grading.pages.markup import course_heading, course_html, headings, with_pictures
 from betahat.notebooks.cells import Cell
 
 # Where no heading shows the start of a question, earlier cells are taken up to this length.
@@ -51,18 +51,18 @@ class Outline:
     sections: list[Section]
     questions: dict[str, Question]
 
-    def name_of(self, grade_id: str, exercise: str) -> str:
-        """The heading of a graded cell's question, and the exercise if that is not enough."""
+    def name_of(self, grade_id: str, exercise: str, *, apart: bool = False) -> str:
+        """The heading of a graded cell's question, and the exercise if that is not enough.
+
+        With ``apart``, tests that share a question get different names too.
+        """
         question = self.questions.get(grade_id)
         if question is None or not question.title:
             return exercise
-        if self._uses[question.title] == 1:
+        alike = [each for each in self.questions.values() if each.title == question.title]
+        if len(alike if apart else set(alike)) == 1:
             return question.title
         return Markup("{} · {}").format(question.title, exercise)
-
-    @cached_property
-    def _uses(self) -> Counter[Markup]:
-        return Counter(question.title for question in set(self.questions.values()))
 
     def teaching(self, tag: str | None) -> Section | None:
         """The section with most of the text that has this tag."""
@@ -119,7 +119,7 @@ def outline_of(cells: tuple[Cell, ...]) -> Outline:
 def _passages(cell: Cell) -> Iterator[_Passage]:
     if cell.kind != "markdown":
         return
-    lines, start = re.split(r"\r\n?|\n", cell.source), 0
+    lines, start = re.split(r"\r\n?|\n", with_pictures(cell.source, cell.attachments)), 0
     for level, text, place in [*headings(cell.source), (0, "", range(len(lines), len(lines)))]:
         above = "\n".join(lines[start : place.start])
         if above.strip("\n -"):  # A rule alone is no text.

@@ -1,9 +1,11 @@
 """Reading a mark: how it came out, and what its message says of the mistake."""
 
 from enum import StrEnum
+from functools import lru_cache
 
 from betahat import exercises
 from betahat.checking.exercise import Distractor, Mistake
+from betahat.errors import BetahatError
 from betahat.grading.results import Mark, Status
 
 
@@ -30,23 +32,25 @@ def result_of(score: float | None, points: float, status: Status | None) -> Resu
 
 def split_message(mark: Mark) -> tuple[list[str], str]:
     """The lines of a verdict, and apart from them the nudge that follows the mistake's name."""
-    lines = [line.removeprefix("  ") for line in mark.message.lstrip("✓✗○ ").splitlines()]
+    message, nudge = mark.message.lstrip("✓✗○ "), ""
     opening = f"Mistake: {mark.mistake}. "
-    advice = [line for line in lines if mark.mistake and line.startswith(opening)]
-    # A second such line is one that the student's code printed, and there is no telling which.
-    if len(advice) != 1:
-        return lines, ""
-    lines.remove(advice[0])
-    return lines, advice[0].removeprefix(opening)
+    # If it stands twice, the student's code printed one of them, and there is no telling which.
+    if mark.mistake and f"{message} ".count(opening) == 1:
+        before, _, rest = f"{message} ".partition(opening)
+        nudge, _, after = rest.partition("\n")
+        message = f"{before.rstrip()}\n{after}".strip()
+    return [line.removeprefix("  ") for line in message.splitlines()], nudge.strip()
 
 
-def declared_mistake(exercise: str, name: str | None) -> Mistake | Distractor | None:
-    """A mistake as the course declares it. None for a general slip or another's exercise."""
-    topic = exercise.partition(".")[0]
-    if name is None or topic not in _TOPICS:
+@lru_cache(maxsize=1024)
+def declared_mistake(
+    exercise: str, name: str | None, own_file: bytes = b""
+) -> Mistake | Distractor | None:
+    """A mistake as the course or ``own_file`` declares it. None for a general slip."""
+    if name is None or not (own_file or exercise.partition(".")[0] in exercises.topics()):
         return None
-    known = getattr(exercises.of_topic(topic).get(exercise), "mistakes", ())
+    try:
+        known = getattr(exercises.find(exercise, own_file=own_file), "mistakes", ())
+    except BetahatError:  # A plain test, which has a grade id in place of an exercise's name.
+        return None
     return next((mistake for mistake in known if mistake.name == name), None)
-
-
-_TOPICS = frozenset(exercises.topics())

@@ -1,0 +1,116 @@
+"""The page on how a class did, for the next lecture. It names nobody and quotes nobody."""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from betahat.errors import BetahatError
+from betahat.grading.batch.files import contents
+from betahat.grading.class_folder import ClassFolder
+from betahat.grading.pages.page import filled
+from betahat.grading.pages.readings import Reading, Readings
+from betahat.grading.pages.spread import spread_of
+from betahat.grading.pages.tally import CellTally, MistakeTally, tally_class
+from betahat.grading.pages.text import counted
+from betahat.grading.pages.verdicts import Result, declared_mistake
+
+
+@dataclass(frozen=True)
+class _ExerciseRow:
+    title: str
+    notebook: str
+    results: Counter[Result]
+    reading: Reading | None
+
+    @property
+    def lost(self) -> int:
+        """How many tried it and did not get full marks."""
+        return self.results[Result.WRONG] + self.results[Result.PARTLY]
+
+
+@dataclass(frozen=True)
+class _MistakeRow:
+    name: str | None
+    students: int
+    nudge: str
+    title: str
+    exercise: str
+    reading: Reading | None
+
+
+def report_page(folder: ClassFolder, chapter: str, beside: Path) -> str:
+    """The page as HTML, with links that work when it is saved in the folder ``beside``."""
+    readings = Readings(folder, chapter, beside.resolve())
+    tally = tally_class(folder, chapter, readings.outlines)
+    if not tally.totals:
+        raise _nothing_graded(chapter, failed=tally.failed, ungraded=tally.ungraded)
+    cells = sorted(tally.cells.values(), key=lambda cell: _place(cell, readings))
+    exercises = [_exercise_row(cell, readings) for cell in cells]
+    exercises.sort(key=lambda row: (-row.lost, -row.results[Result.BLANK]))
+    found = sorted(
+        tally.mistakes.values(),
+        key=lambda each: (-each.students, _place(each.cell, readings), each.name or ""),
+    )
+    mistakes = [_mistake_row(each, folder.source(chapter), readings) for each in found]
+    out_of = sum(cell.points for cell in cells)
+    return filled(
+        "report.html",
+        chapter=chapter,
+        tally=tally,
+        graded=len(tally.totals),
+        out_of=out_of,
+        spread=spread_of(tally.totals, out_of),
+        exercises=exercises,
+        named=[row for row in mistakes if row.name],
+        unnamed=[row for row in mistakes if not row.name],
+        readings=readings.given(),
+    )
+
+
+def _place(cell: CellTally, readings: Readings) -> tuple[str, int, str]:
+    outline = readings.outlines.get(cell.notebook)
+    order = list(outline.questions) if outline else []
+    return cell.notebook, [*order, cell.grade_id].index(cell.grade_id), cell.grade_id
+
+
+def _title(cell: CellTally, readings: Readings) -> str:
+    outline = readings.outlines.get(cell.notebook)
+    return outline.name_of(cell.grade_id, cell.exercise, apart=True) if outline else cell.exercise
+
+
+def _exercise_row(cell: CellTally, readings: Readings) -> _ExerciseRow:
+    is_hard = cell.results[Result.WRONG] or cell.results[Result.PARTLY]
+    reading = readings.find(cell.notebook, cell.grade_id) if is_hard else None
+    return _ExerciseRow(_title(cell, readings), cell.notebook, cell.results, reading)
+
+
+def _mistake_row(mistake: MistakeTally, source: Path, readings: Readings) -> _MistakeRow:
+    cell = mistake.cell
+    own_file = contents(source / f"{cell.exercise.partition('.')[0]}_exercises.py")
+    declared = declared_mistake(cell.exercise, mistake.name, own_file or b"")
+    # A general slip's nudge may hold one student's numbers, so it must be true of most of them.
+    shared = (nudge for nudge, times in mistake.nudges.items() if 2 * times > mistake.students)
+    return _MistakeRow(
+        mistake.name,
+        mistake.students,
+        declared.nudge if declared else next(shared, ""),
+        _title(cell, readings),
+        cell.exercise,
+        readings.find(cell.notebook, cell.grade_id, declared.trap if declared else None),
+    )
+
+
+def _nothing_graded(chapter: str, *, failed: int, ungraded: int) -> BetahatError:
+    if ungraded:
+        cause = f"{chapter} has not been graded yet. Run `betahat grade {chapter}` first."
+    elif failed:
+        cause = (
+            f"{counted(failed, 'submission')} for {chapter} could not be graded, and there is no "
+            f"other. `betahat grade {chapter}` gives the causes."
+        )
+    else:
+        cause = (
+            f"{chapter} has not been graded yet, and has no submissions. Run `betahat collect "
+            f"{chapter} DOWNLOAD.zip`, then `betahat grade {chapter}`."
+        )
+    return BetahatError(cause)
