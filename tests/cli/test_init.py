@@ -2,9 +2,12 @@ import shutil
 import subprocess
 import sys
 
+import pytest
 from nbgrader.api import Gradebook
 
+from betahat.errors import BetahatError
 from betahat.grading.new_class import add_chapter, make_class_folder
+from betahat.grading.self_check.marks import mark_notebook
 from betahat.notebooks.cells import read_cells
 from betahat.notebooks.chapters import installed_course
 
@@ -86,3 +89,34 @@ def test_stock_nbgrader_grades_the_first_chapter_in_a_moved_folder(tmp_path, slo
     feedback = (folder / "feedback/wrong/01_slr" / f"{master.stem}.html").read_text("utf-8")
     assert slope_notebook.mistake in feedback
     assert not (tmp_path / "class").exists()
+
+
+def test_personal_data_is_marked_alike_by_stock_nbgrader_and_the_self_check(
+    tmp_path, edit_notebook
+):
+    course, folder = installed_course(), make_class_folder(tmp_path / "class")
+    add_chapter(folder, course, "00_start", solutions=False, personal_data=True)
+    master, released = folder.source("00_start"), folder.release("00_start") / "start.ipynb"
+    assert "Success!" in nbgrader(folder.root, "validate", master / "start.ipynb")
+    assert (folder.own_folder / "secret").read_text() not in released.read_text("utf-8")
+
+    with edit_notebook(released) as (_, cells):
+        cells["start-short_wait"].source = "short_wait = my_wait[my_duration < 3].mean()"
+    sheet = mark_notebook(course, released)
+    assert [mark.status for mark in sheet.marks] == ["not attempted"] * 3
+    assert [note.split(".")[0] for note in sheet.notes] == ["Your id is missing"]
+
+    with edit_notebook(released) as (_, cells):
+        cells["student-id"].source = 'student_id = "ada"'
+    assert mark_notebook(course, released).marks[1].status == "passed"
+
+    with edit_notebook(released) as (notebook, cells):
+        notebook.cells.remove(cells["personal-data"])
+    with pytest.raises(BetahatError, match="lost the locked cell"):
+        mark_notebook(course, released)
+
+
+def test_personal_data_is_not_applied_to_a_chapter_already_there(betahat, tmp_path):
+    betahat("init", tmp_path / "class", "--chapters", "00_start")
+    result = betahat("init", tmp_path / "class", "--personal-data")
+    assert "as it is (--personal-data is not applied to it)\n01_sums: added" in result.stdout

@@ -10,7 +10,9 @@ from nbgrader.converters import GenerateAssignment, NbGraderException
 
 from betahat.errors import BetahatError
 from betahat.grading.class_folder import SETTINGS, ClassFolder, open_class_folder
+from betahat.grading.personal.masters import personalised
 from betahat.grading.release import CODE_STUB
+from betahat.notebooks.cells import Cell, read_cells
 from betahat.notebooks.chapters import Course
 
 _CONFIG = f"""\
@@ -36,19 +38,31 @@ def make_class_folder(folder: Path) -> ClassFolder:
     return open_class_folder(folder)
 
 
-def add_chapter(folder: ClassFolder, course: Course, chapter: str, *, solutions: bool) -> bool:
+def add_chapter(
+    folder: ClassFolder,
+    course: Course,
+    chapter: str,
+    *,
+    solutions: bool,
+    personal_data: bool = False,
+) -> bool:
     """Add a chapter's masters and release them. Returns False if it was there already."""
     is_new = not folder.source(chapter).exists()
     if is_new:
         # For stock nbgrader, which runs the hidden tests as they are written.
         seed = int(folder.derived_secret(f"written seed of {chapter}")[:12], 16)
-        _copy_masters(course.masters([chapter]), folder.source(chapter), seed, solutions=solutions)
+        key = folder.derived_secret("personal data")[:12] if personal_data else None
+        _copy_masters(
+            course.masters([chapter]), folder.source(chapter), seed, key, solutions=solutions
+        )
     if not folder.release(chapter).exists():
         _release(folder, chapter)
     return is_new
 
 
-def _copy_masters(masters: list[Path], source: Path, seed: int, *, solutions: bool) -> None:
+def _copy_masters(
+    masters: list[Path], source: Path, seed: int, class_key: str | None, *, solutions: bool
+) -> None:
     source.parent.mkdir(parents=True, exist_ok=True)
     # Renamed into place: half a chapter would be kept for ever as the instructor's edit.
     with TemporaryDirectory(dir=source.parent, prefix=".") as scratch:
@@ -56,6 +70,8 @@ def _copy_masters(masters: list[Path], source: Path, seed: int, *, solutions: bo
         staged.mkdir()
         for master in masters:
             notebook = nbformat.read(master, as_version=4)
+            if class_key:
+                _rewrite(notebook, personalised(read_cells(master), class_key))
             for cell in notebook.cells:
                 grading = cell.metadata.get("nbgrader", {})
                 if grading.get("grade") and grading.get("locked"):
@@ -64,6 +80,22 @@ def _copy_masters(masters: list[Path], source: Path, seed: int, *, solutions: bo
                     cell.source = f"%env BETAHAT_SOLUTIONS=off\n{cell.source}"
             nbformat.write(notebook, staged / master.name)
         staged.rename(source)
+
+
+def _rewrite(notebook: nbformat.NotebookNode, cells: list[Cell]) -> None:
+    """Give a notebook these cells. Those that it has already keep their metadata."""
+    present = {node.id: node for node in notebook.cells}
+    notebook.cells = [present.get(cell.id) or _new_node(cell) for cell in cells]
+    for node, cell in zip(notebook.cells, cells, strict=True):
+        node.source = cell.source
+
+
+def _new_node(cell: Cell) -> nbformat.NotebookNode:
+    if not cell.is_code:
+        return nbformat.v4.new_markdown_cell(id=cell.id)
+    grading = {"schema_version": 3, "grade_id": cell.grade_id, "grade": False, "task": False}
+    grading |= {"solution": cell.is_answer, "locked": cell.is_locked}
+    return nbformat.v4.new_code_cell(id=cell.id, metadata={"nbgrader": grading})
 
 
 def _release(folder: ClassFolder, chapter: str) -> None:

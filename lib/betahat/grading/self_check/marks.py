@@ -5,6 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from betahat.errors import BetahatError
+from betahat.grading.personal import class_key, typed_id
+from betahat.grading.personal.masters import personalised
+from betahat.grading.personal.renaming import SAMPLE
 from betahat.grading.restore import find_master, restored
 from betahat.grading.results import Status
 from betahat.grading.self_check.kernel import SECONDS_PER_CELL, Outcome, run_cells
@@ -49,7 +53,7 @@ def mark_notebook(course: Course, path: Path, *, seconds: float = SECONDS_PER_CE
     """Run a notebook against its master's tests, hidden ones too. The file is only read."""
     handed_in = read_cells(path)
     master_path = find_master(course, path, handed_in)
-    master = read_cells(master_path)
+    master = _as_released(read_cells(master_path), path, handed_in)
     cells = [
         cell
         for cell in restored(master, handed_in)
@@ -63,6 +67,8 @@ def mark_notebook(course: Course, path: Path, *, seconds: float = SECONDS_PER_CE
     )
     marks: dict[str | None, Mark] = {}
     notes = list(_what_nbgrader_would_miss(master_path, master, path, handed_in))
+    if class_key(master) and not typed_id(handed_in):
+        notes.append("Your id is missing. Type it between the quotes of student_id, near the top.")
     for cell, outcome in zip(cells, outcomes, strict=True):
         # An instructor's added test counts as it stands; a copy of one of the master's does not.
         is_added = all(cell.grade_id != own.grade_id for own in master)
@@ -73,6 +79,19 @@ def mark_notebook(course: Course, path: Path, *, seconds: float = SECONDS_PER_CE
             notes.append(f"The cell that starts `{first_line:.60}` failed. {_explained(outcome)}")
     written = {_name(cell): cell.points for cell in master if cell.is_graded and not cell.is_test}
     return MarkSheet(list(marks.values()), written, notes)
+
+
+def _as_released(master: list[Cell], path: Path, cells: list[Cell]) -> list[Cell]:
+    """The master as this student's class has it, with personal data or without."""
+    key = class_key(cells)
+    if key:
+        return personalised(master, key)
+    if any(cell.is_code and f"sample={SAMPLE})" in cell.source for cell in cells):
+        raise BetahatError(
+            f"{path} has lost the locked cell that draws your own sample. Copy it from a fresh "
+            "notebook of your class, and put it under your id."
+        )
+    return master
 
 
 def _mark(test: Cell, outcome: Outcome) -> Mark:
