@@ -32,6 +32,8 @@ __all__ = [
     "Verdict",
     "Written",
     "assess",
+    "judge",
+    "make_cases",
 ]
 
 
