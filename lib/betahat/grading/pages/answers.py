@@ -15,14 +15,22 @@ from betahat.grading.results import Answer
 LONGEST_COLOURED = 4000
 LONGEST_OUTPUT = 3000
 MOST_OUTPUTS = 12
+MOST_CELLS = 20
 
 _LEXER = PythonLexer(ensurenl=False)
 _STYLES = {Comment: "c", String: "s", Number: "n", Keyword: "k", Operator.Word: "k"}
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
 
 
-def answer_html(answer: Answer) -> Markup:
-    """The cell, followed by its outputs."""
+def answers_html(answers: list[Answer]) -> Markup:
+    """Each cell, followed by its outputs."""
+    parts = [*map(_answer, answers[:MOST_CELLS])]
+    if hidden := answers[MOST_CELLS:]:
+        parts.append(_text(f"[{counted(len(hidden), 'more cell')} not shown]"))
+    return Markup().join(parts)
+
+
+def _answer(answer: Answer) -> Markup:
     if not answer.source.strip():
         return Markup('<p class="muted">This cell is empty.</p>')
     if answer.kind != "code":

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from markupsafe import Markup
 
-from betahat.grading.pages.answers import answer_html
+from betahat.grading.pages.answers import answers_html
 from betahat.grading.pages.markup import student_html
 from betahat.grading.pages.outline import Outline, Question, outline_of
 from betahat.grading.pages.page import filled
@@ -48,7 +48,7 @@ class _Exercise:
 
     title: str
     question: Markup
-    answers: list[Markup]
+    answers: Markup
     checks: list[_Check]
     comments: list[Markup]
     read_again: list[Markup]
@@ -127,7 +127,7 @@ def _exercises(
         yield _Exercise(
             title=outline.name_of(first.grade_id, first.exercise),
             question=question.html if question else Markup(),
-            answers=[*map(answer_html, answers.values())],
+            answers=answers_html([*answers.values()]),
             checks=checks,
             comments=[student_html(comments.pop(i)) for i in ids if i and i in comments],
             read_again=_read_again(outline, question, checks) if question else [],

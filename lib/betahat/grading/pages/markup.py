@@ -17,9 +17,10 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from betahat.grading.pages import mathml
 from betahat.grading.pages.text import printable, shortened
 
-# Past either of the first two limits an answer is plain text, and past the third it is cut.
+# Past any of the first three limits an answer is plain text, and past the last it is cut.
 LONGEST_MARKDOWN = 20_000
 MOST_LINES = 500
+MOST_TABLE_CELLS = 10_000
 LONGEST_TEXT = 200_000
 
 _PICTURE = re.compile(r"data:image/(?:png|jpeg|gif);base64,[A-Za-z0-9+/=]+")
@@ -84,9 +85,15 @@ def student_html(source: str) -> Markup:
         return name
 
     text = printable(_PICTURE.sub(set_aside, source))
-    if len(text) > LONGEST_MARKDOWN or text.count("\n") + text.count("\r") > MOST_LINES:
+    if len(text) > LONGEST_MARKDOWN or _is_sprawling(text.splitlines()):
         return Markup("<pre>{}</pre>").format(shortened(text, LONGEST_TEXT))
     return Markup(_STUDENT_GUARD.clean(_STUDENT.render(text, {"pictures": pictures})))
+
+
+def _is_sprawling(lines: list[str]) -> bool:
+    # The parser fills short rows of a table, so a small text can make a vast one.
+    columns = max((line.count("|") for line in lines), default=0)
+    return len(lines) > MOST_LINES or columns * len(lines) > MOST_TABLE_CELLS
 
 
 def _maths(_: Any, tokens: Sequence[Token], place: int, *__: Any) -> str:

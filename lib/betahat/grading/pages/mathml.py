@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element, tostring
 from latex2mathml.converter import convert_to_element
 
 LONGEST_FORMULA = 1500
+_DEEPEST = 30
 
 TAGS = {
     *("math", "mi", "mn", "mo", "mtext", "mspace", "mrow", "mstyle", "mpadded", "mphantom"),
@@ -24,6 +25,7 @@ ATTRIBUTES = {
 _DEFINITION = re.compile(r"\\(?:(?:re)?new|provide|[gex]?def|let\b|Declare)")
 _RESPELLINGS = [
     (re.compile(r"(\\(?:begin|end))\{(?:aligned|align|eqnarray\*?)\}"), r"\1{align*}"),
+    (re.compile(r"\\arg(?![A-Za-z])"), r"\\operatorname{arg}"),
     # As one name, so that its letters are not spaced like a product.
     (re.compile(r"\\mathrm\{([A-Za-z]{2,})\}"), r"\\text{\1}"),
 ]
@@ -47,6 +49,8 @@ def _mathml(tex: str, display: bool) -> str:
         tex = pattern.sub(replacement, tex)
     # The converter's own string form leaves "<" unescaped, so its tree is written out here.
     root = convert_to_element(tex, display="block" if display else "inline")
+    if _depth(root) > _DEEPEST:
+        raise ValueError("nested too deeply for a browser to lay out quickly")
     for element in root.iter():
         if re.match(r"\\[A-Za-z]", element.text or ""):
             raise ValueError(f"unknown command {element.text}")
@@ -54,6 +58,10 @@ def _mathml(tex: str, display: bool) -> str:
     for element in list(root.iter()):
         _suit_browsers(element)
     return tostring(root, encoding="unicode", short_empty_elements=False)
+
+
+def _depth(element: Element) -> int:
+    return 1 + max(map(_depth, element), default=0)
 
 
 def _suit_browsers(element: Element) -> None:

@@ -98,6 +98,9 @@ def outline_of(cells: tuple[Cell, ...]) -> Outline:
                 else:
                     prompt.append(passage.text)
                 _file(passage, cell, sections)
+        # A cell without text of the course's still shows where its subject comes up.
+        if cell.is_code or cell.is_answer:
+            sections[-1].taught.update(cell.tags)
         if not (cell.grade_id and (cell.is_answer or cell.is_graded or cell.is_task)):
             continue
         own_ids = [] if cell.is_test else [cell.grade_id]
