@@ -43,13 +43,15 @@ def test_money_is_not_maths():
     "tex",
     [
         r"x^",
+        r"\frac{{1",
+        r"\frac{1}",
         r"\nosuchcommand x",
         r"\left( x",
         r"\newcommand{\a}{\a\a}\a",
         "{" * 700 + "x" + "}" * 700,
         "x+" * 1000,
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_broken_or_enormous_tex_is_shown_as_typed(tex):
     assert soup(student_html(f"So ${tex}$.")).code.string == f"${tex}$"

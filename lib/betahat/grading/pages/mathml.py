@@ -3,6 +3,7 @@
 import html
 import re
 from functools import lru_cache
+from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
@@ -29,6 +30,7 @@ _RESPELLINGS = [
     # As one name, so that its letters are not spaced like a product.
     (re.compile(r"\\mathrm\{([A-Za-z]{2,})\}"), r"\\text{\1}"),
 ]
+_BEFORE_A_SIGN = set("=≈<>≤≥([,")
 _ACCENTS = {"^", "¯", "~", "―", "˙"}
 
 
@@ -45,6 +47,10 @@ def formula(tex: str, *, display: bool) -> str:
 
 
 def _mathml(tex: str, display: bool) -> str:
+    # The converter passes over some faults in silence, and would show what nobody wrote.
+    unescaped = re.sub(r"\\.", "", tex)
+    if unescaped.count("{") != unescaped.count("}"):
+        raise ValueError("unbalanced braces")
     for pattern, replacement in _RESPELLINGS:
         tex = pattern.sub(replacement, tex)
     # The converter's own string form leaves "<" unescaped, so its tree is written out here.
@@ -54,6 +60,8 @@ def _mathml(tex: str, display: bool) -> str:
     for element in root.iter():
         if re.match(r"\\[A-Za-z]", element.text or ""):
             raise ValueError(f"unknown command {element.text}")
+        if element.tag == "mfrac" and len(element) != 2:
+            raise ValueError("half a fraction")
         element.text = html.unescape(element.text or "")
     for element in list(root.iter()):
         _suit_browsers(element)
@@ -67,6 +75,9 @@ def _depth(element: Element) -> int:
 def _suit_browsers(element: Element) -> None:
     """Browsers implement MathML Core, which needs to be told what TeX takes for granted."""
     text = element.text or ""
+    for before, sign in pairwise(element if element.tag in ("mrow", "mtd") else ()):
+        if sign.text in ("−", "+", "±") and before.text in _BEFORE_A_SIGN:
+            sign.set("form", "prefix")
     if element.tag == "mover" and len(element) == 2 and element[1].text in _ACCENTS:
         element.set("accent", "true")
         if element[0].tag == "mi":
@@ -74,6 +85,10 @@ def _suit_browsers(element: Element) -> None:
     elif element.tag == "mo" and text in ("|", "‖") and "fence" not in element.attrib:
         element.attrib.update(lspace="0", rspace="0")
         element.set("stretchy", "true" if "minsize" in element.attrib else "false")
+    elif element.tag == "mo" and text in ("/", "."):
+        element.attrib.update(lspace="0", rspace="0")
+    elif element.tag == "mi" and text in ("±", "~", "∼", ":"):
+        element.tag, element.text = "mo", text.replace("~", "∼")
     elif element.tag == "mo" and text.isalpha():
         element.attrib.update(lspace="0.1em", rspace="0.1em")
     elif element.tag == "mi" and len(text) > 1 and "mathvariant" not in element.attrib:

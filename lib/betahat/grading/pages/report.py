@@ -60,11 +60,20 @@ def report_page(folder: ClassFolder, chapter: str, beside: Path) -> str:
         graded=len(tally.totals),
         out_of=out_of,
         spread=spread_of(tally.totals, out_of),
+        unmarked_points=sum(cell.points for cell in cells if cell.results[Result.WAITING]),
         exercises=exercises,
+        columns=_columns,
         named=[row for row in mistakes if row.name],
         unnamed=[row for row in mistakes if not row.name],
         readings=readings.given(),
     )
+
+
+def _columns(rows: list[_ExerciseRow]) -> list[Result]:
+    """Most exercises are never partly right or marked by hand, so those show only if they occur."""
+    order = [Result.WRONG, Result.PARTLY, Result.BLANK, Result.RIGHT, Result.WAITING]
+    rare = (Result.PARTLY, Result.WAITING)
+    return [each for each in order if each not in rare or any(row.results[each] for row in rows)]
 
 
 def _place(cell: CellTally, readings: Readings) -> tuple[str, int, str]:
