@@ -5,7 +5,7 @@ import io
 import sys
 import traceback
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
@@ -15,6 +15,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from betahat.checking import watching
 from betahat.checking.exercise import Case
 from betahat.checking.inputs import fresh_copy
 from betahat.checking.values import UnreadableError, Value, read
@@ -35,6 +36,8 @@ State = Literal[
     "out of time",
     "delegated",
 ]
+# After one of these, no later case could change the verdict.
+FINAL_STATES = ("blank", "not a function", "wrong parameters", "out of time", "delegated")
 
 
 @dataclass(frozen=True)
@@ -75,20 +78,30 @@ def run(
     answer: Any, cases: Sequence[Case], *, refuses: Sequence[str], allows: Sequence[str]
 ) -> list[Outcome]:
     """Call the answer on each case. It stops early where no later case could change the verdict."""
+    return list(each_outcome(answer, cases, refuses, allows, watching.SECONDS_PER_CALL))
+
+
+def each_outcome(
+    answer: Any,
+    cases: Sequence[Case],
+    refuses: Sequence[str],
+    allows: Sequence[str],
+    seconds: float,
+) -> Iterator[Outcome]:
+    """The outcomes of :func:`run` as they come, with a limit for each call."""
     if answer is Ellipsis or answer is None or _has_no_body(answer):
-        return [Outcome("blank")]
-    if not callable(answer):
-        return [Outcome("not a function", detail=type(answer).__name__)]
-    outcomes = []
-    for case in cases:
-        outcomes.append(_call(answer, case, refuses, allows))
-        if outcomes[-1].state in ("blank", "wrong parameters", "out of time", "delegated"):
-            break
-    return outcomes
+        yield Outcome("blank")
+    elif not callable(answer):
+        yield Outcome("not a function", detail=type(answer).__name__)
+    else:
+        for case in cases:
+            yield (outcome := _call(answer, case, refuses, Watch(refuses, allows, seconds)))
+            if outcome.state in FINAL_STATES:
+                return
 
 
-def _call(answer: Any, case: Case, refuses: Sequence[str], allows: Sequence[str]) -> Outcome:
-    arguments, printed, watch = fresh_copy(case), _FirstCharacters(), Watch(refuses, allows)
+def _call(answer: Any, case: Case, refuses: Sequence[str], watch: Watch) -> Outcome:
+    arguments, printed = fresh_copy(case), _FirstCharacters()
     # Under nbgrader anything on stderr costs the mark, even beside a right answer.
     with (
         redirect_stdout(printed),

@@ -4,10 +4,13 @@ A trace function does both on every platform and thread, and sees through any al
 """
 
 import sys
-import time
+import threading
 from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from math import inf
+from sys import gettrace, settrace
+from time import monotonic
 from types import CodeType, FrameType
 from typing import Any
 
@@ -24,6 +27,7 @@ _OWN_VERSIONS = (
 )
 # What an import or an argument check calls on the way is not the answer's doing.
 _ALWAYS_ALLOWED = ("*importlib*._find_and_load", "betahat.data.arguments.convert")
+_HIDES_ITS_CALLS = "a debugger or sys.settrace, which hides what else it calls"
 
 
 class OutOfTime(BaseException):
@@ -40,35 +44,45 @@ class OutOfTime(BaseException):
 class Watch:
     """One call under watch. Afterwards it holds what the call used."""
 
-    def __init__(self, refuses: Sequence[str], allows: Sequence[str]) -> None:
+    def __init__(self, refuses: Sequence[str], allows: Sequence[str], seconds: float) -> None:
         self.refused_call: str | None = None
         self.out_of_time = self._running = False
         self.students_code: dict[CodeType, dict[str, Any]] = {}
         self._patterns = ((*_OWN_VERSIONS, *refuses), (*_ALWAYS_ALLOWED, *allows))
-        self._deadline = time.monotonic() + SECONDS_PER_CALL
+        self._deadline = monotonic() + seconds
         self._paused_at: float | None = None
+        self._threads: list[Watch] = []
 
     def call(self, function: Callable[[], Any]) -> Any:
         """Run the function, raising OutOfTime inside it when it takes too long."""
-        debugger = sys.gettrace()
+        debugger, thread_debugger = gettrace(), threading.gettrace()
         self._running = True
-        sys.settrace(self._on_call)
+        threading.settrace(self._on_thread)
+        settrace(self._on_call)
         try:
             result = function()
-            if sys.gettrace() != self._on_call and not self.out_of_time:
-                self.refused_call = "a debugger or sys.settrace, which hides what else it calls"
+            if gettrace() != self._on_call and not self.out_of_time:
+                self.refused_call = _HIDES_ITS_CALLS
             return result
         finally:
             self._running = False
-            sys.settrace(debugger)
+            settrace(debugger)
+            threading.settrace(thread_debugger)
+            for thread in self._threads:
+                self.refused_call = self.refused_call or thread.refused_call
 
     def resume(self, frame: FrameType | None) -> None:
         """Watch a running frame and its callers again."""
         while self._running and frame:
-            sys.settrace(self._on_call)
+            settrace(self._on_call)
             if frame.f_code in self.students_code:
                 frame.f_trace = self._on_line
             frame = frame.f_back
+
+    def _on_thread(self, frame: FrameType, event: str, arg: object) -> None:
+        # A thread can outlive the call, so it is watched for what it calls but never stopped.
+        self._threads.append(watch := Watch(*self._patterns, inf))
+        settrace(watch._on_call)
 
     def _on_call(self, frame: FrameType, event: str, arg: object) -> Any:
         if self._paused_at is not None:
@@ -79,7 +93,7 @@ class Watch:
             self.students_code[code] = frame.f_globals
             return self._on_line
         if role == "allowed":
-            self._paused_at = time.monotonic()
+            self._paused_at = monotonic()
             return self._until_return
         option = role.partition(":")[2]
         if not self.refused_call and (role == "refused" or (option and frame.f_locals.get(option))):
@@ -88,7 +102,7 @@ class Watch:
         return None
 
     def _on_line(self, frame: FrameType, event: str, arg: object) -> Any:
-        if time.monotonic() > self._deadline and event == "line":
+        if monotonic() > self._deadline and event == "line":
             self.out_of_time = True
             raise OutOfTime(self)
         return self._on_line
@@ -97,9 +111,17 @@ class Watch:
         if event == "return" and self._paused_at is not None:
             # A first import can take seconds, which are not the answer's fault.
             if frame.f_code.co_name == "_find_and_load":
-                self._deadline += time.monotonic() - self._paused_at
+                self._deadline += monotonic() - self._paused_at
             self._paused_at = None
         return self._until_return
+
+
+def settrace_unless_watched(function: Any) -> None:
+    """A stand-in for ``sys.settrace``, with which an answer cannot switch its watch off and on."""
+    if isinstance(watch := getattr(gettrace(), "__self__", None), Watch):
+        watch.refused_call = _HIDES_ITS_CALLS
+    else:
+        settrace(function)
 
 
 @lru_cache(maxsize=4096)

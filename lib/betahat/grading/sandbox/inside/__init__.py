@@ -1,0 +1,1 @@
+"""What runs in the warm process and its children. It holds no secret and decides no mark."""

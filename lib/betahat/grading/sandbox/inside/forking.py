@@ -1,0 +1,131 @@
+"""The warm process at work: it forks a child for each order, and clears up after it.
+
+It never reads what a session is sent, so no child inherits another student's work.
+"""
+
+import os
+import pickle
+import resource
+import select
+import signal
+import socket
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import NoReturn
+
+from betahat.grading.sandbox.inside.confinement import (
+    PR_SET_CHILD_SUBREAPER,
+    PR_SET_PDEATHSIG,
+    Confinement,
+    prctl,
+)
+from betahat.grading.sandbox.inside.harness import Harness
+from betahat.grading.sandbox.inside.scratch import move_in, remove_tree
+from betahat.grading.sandbox.messages import Setup
+from betahat.grading.sandbox.supervisor import DISK_MEGABYTES
+
+_ORDERS, _CHANNEL, _PROBE = 0, 3, 4
+_LIMITS = {
+    resource.RLIMIT_CORE: 0,
+    resource.RLIMIT_NOFILE: 256,
+    resource.RLIMIT_FSIZE: DISK_MEGABYTES << 19,
+}
+
+
+class ForkServer:
+    """Keeps each child for as long as its session holds the other end of a lifeline."""
+
+    def __init__(self, root: Path, confinement: Confinement, harness: Harness) -> None:
+        self._root = root
+        self._confinement = confinement
+        self._harness = harness
+        self._orders = socket.socket(fileno=os.dup(_ORDERS))
+        self._events = select.poll()
+        self._living: dict[int, tuple[int, Path]] = {}  # By lifeline.
+        self._dying: list[tuple[int, Path]] = []
+
+    def serve(self, maker: int) -> None:
+        """Take orders until the maker is gone."""
+        prctl(PR_SET_CHILD_SUBREAPER, 1)
+        self._events.register(self._orders, select.POLLIN)
+        try:
+            while os.getppid() == maker:
+                for descriptor, _ in self._events.poll(10 if self._dying else 100):
+                    if descriptor in self._living:
+                        self._answer(descriptor)
+                    elif descriptors := socket.recv_fds(self._orders, 1, 5)[1]:
+                        self._fork(*descriptors)
+                    else:
+                        return
+                self._bury(os.WNOHANG)
+        finally:
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)
+            for lifeline in list(self._living):
+                self._kill(lifeline)
+            self._bury(0)
+
+    def _fork(self, lifeline: int, *connections: int) -> None:
+        scratch = Path(tempfile.mkdtemp(dir=self._root))
+        if not (pid := os.fork()):
+            self._become_child(scratch, *connections)
+        os.setpgid(pid, pid)
+        self._living[lifeline] = pid, scratch
+        self._events.register(lifeline, select.POLLIN)
+        for each in connections:
+            os.close(each)
+        with suppress(OSError):
+            os.write(lifeline, b"%d %s" % (pid, bytes(scratch)))
+
+    def _answer(self, lifeline: int) -> None:
+        with suppress(OSError):
+            if os.write(lifeline, os.read(lifeline, 1)):
+                return
+        self._kill(lifeline)
+
+    def _kill(self, lifeline: int) -> None:
+        pid, scratch = self._living.pop(lifeline)
+        os.killpg(pid, signal.SIGKILL)
+        self._dying.append((pid, scratch))
+        self._events.unregister(lifeline)
+        os.close(lifeline)
+
+    def _bury(self, options: int) -> None:
+        for pid, scratch in list(self._dying):
+            try:
+                while os.waitpid(-pid, options)[0]:
+                    pass
+            except ChildProcessError:
+                self._dying.remove((pid, scratch))
+                remove_tree(scratch)
+
+    def _become_child(self, scratch: Path, *connections: int) -> NoReturn:
+        channel, stdout, stderr, probe = connections
+        try:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+            prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+            # The session sends this only once the child leads a process group.
+            with open(channel, "rb", closefd=False) as requests:
+                setup = Setup(*pickle.load(requests))
+            listeners = self._confinement.enter(scratch)
+            move_in(scratch, setup.files)
+            for limit, most in _LIMITS.items():
+                resource.setrlimit(limit, (most, most))
+            connection = socket.socket(fileno=channel)
+            socket.send_fds(connection, [b"+"], listeners)
+            _keep_only(os.open(os.devnull, os.O_RDONLY), stdout, stderr, connection.detach(), probe)
+            setup = setup._replace(files={})
+            self._harness.serve(setup, _CHANNEL, _PROBE)
+        except EOFError:
+            pass
+        except Exception as error:
+            os.write(2, f"\n{type(error).__name__}: {error}\n".encode())
+        finally:
+            os._exit(1)
+
+
+def _keep_only(*descriptors: int) -> None:
+    """Renumber these from 0, and close all others."""
+    for number, descriptor in enumerate(descriptors):
+        os.dup2(descriptor, number, inheritable=number <= 2)
+    os.closerange(len(descriptors), 2**31 - 1)

@@ -1,0 +1,48 @@
+"""Work done once in the warm process, so that no child has to do it."""
+
+import sys
+from contextlib import suppress
+from importlib import import_module
+from io import BytesIO
+
+import numpy as np
+import scipy.linalg
+
+import betahat
+from betahat.grading.sandbox.inside.harness import Harness
+from betahat.grading.sandbox.inside.semaphores import replace_semaphores
+
+_LIBRARIES = "pandas formulaic scipy.special scipy.optimize scipy.stats numpy.testing unittest.mock"
+
+
+def warm_harness(megabytes: int) -> Harness:
+    """A harness with the libraries loaded behind it."""
+    _keep_private("betahat.checking", "betahat.grading")
+    for name in _LIBRARIES.split():
+        import_module(name)
+    for name in betahat.__all__:
+        # Explorers need ipywidgets, and cells that only display are seldom run.
+        if name != "explore":
+            getattr(betahat, name)
+    replace_semaphores()
+    # OpenBLAS takes its buffers on first use, and ends Python if there is no room for them.
+    square = np.eye(200)
+    scipy.linalg.solve(square @ square + 1, square)
+    harness = Harness(megabytes)
+    _draw_a_figure()
+    return harness
+
+
+def _keep_private(*packages: str) -> None:
+    """Forget modules that the harness runs on, so a cell that imports one gets its own copy."""
+    for name in [name for name in sys.modules if name.startswith(packages)]:
+        del sys.modules[name]
+    for package in packages:
+        with suppress(AttributeError):
+            delattr(betahat, package.rpartition(".")[2])
+
+
+def _draw_a_figure() -> None:
+    from matplotlib.figure import Figure
+
+    Figure(figsize=(1, 1)).savefig(BytesIO())

@@ -1,0 +1,95 @@
+"""Starting the warm process, asking it for a child, and ending it."""
+
+import os
+import socket
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import betahat
+from betahat.errors import BetahatError
+
+# Where Python, its libraries and matplotlib's font cache are. All else may hold a secret.
+_INHERITED = ("HOME", "LD_LIBRARY_PATH", "MPLCONFIGDIR", "PYTHONPYCACHEPREFIX", "PYTHONUSERBASE")
+_FIXED = {
+    "LANG": "C.UTF-8",
+    "PYTHONHASHSEED": "0",
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "MALLOC_ARENA_MAX": "1",  # Each further arena would reserve 64 MB of the memory limit.
+    "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+    "PIP_NO_INDEX": "1",  # So that `!pip install` fails at once.
+    "UV_OFFLINE": "1",
+}
+
+
+def cannot_confine(reason: str) -> BetahatError:
+    """The error for a machine on which students' code must not run."""
+    return BetahatError(
+        f"Students' code cannot be confined on this machine, so it is not run: {reason}\n"
+        "Confinement needs Linux 5.13 or later with Landlock, and libseccomp. Grade in WSL 2 or "
+        "in a Linux container or machine, send the work to one with --scheduler, or run stock "
+        "`nbgrader autograde` under a throwaway account."
+    )
+
+
+class WarmProcess:
+    """The grader's handle on the process that forks the children."""
+
+    def __init__(self, hidden: Sequence[Path], megabytes: int) -> None:
+        self.megabytes = megabytes
+        self._maker = os.getpid()
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115
+        # Each packet arrives whole, so threads and forked processes can share this socket.
+        self._orders, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        arguments = [self._maker, megabytes, *(Path(path).resolve() for path in hidden)]
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", f"{__package__}.inside", *map(str, arguments)],
+                stdin=theirs.fileno(),
+                stdout=self._log,
+                stderr=self._log,
+                cwd="/",
+                env=_environment(),
+                # It must outlive a kill of the maker's process group, to clear up after it.
+                start_new_session=True,
+            )
+
+    def order_child(self, descriptors: Sequence[int]) -> None:
+        """Ask for a child that is connected to these descriptors."""
+        socket.send_fds(self._orders, [b"+"], descriptors)
+
+    def failure(self) -> BetahatError:
+        """Why no child came, in the warm process's last words."""
+        log = self._log
+        if log.closed:
+            return BetahatError("The sandbox is closed.")
+        if words := os.pread(log.fileno(), 100_000, 0).decode(errors="replace").strip():
+            return cannot_confine(words.splitlines()[-1])
+        return BetahatError("The process that runs students' code was ended. Grade again.")
+
+    def close(self) -> None:
+        """End it with all its children. In a process forked from the maker, only let go of it."""
+        if os.getpid() == self._maker:
+            self._process.terminate()
+            self._process.wait()
+        self._orders.close()
+        self._log.close()
+
+
+def _environment() -> dict[str, str]:
+    search = [each for each in os.environ.get("PYTHONPATH", "").split(":") if each.startswith("/")]
+    library = str(Path(betahat.__file__).parents[1])
+    if library != sysconfig.get_path("purelib"):
+        search.insert(0, library)
+    return {
+        **{name: os.environ[name] for name in _INHERITED if name in os.environ},
+        **_FIXED,
+        "PATH": f"{sysconfig.get_path('scripts')}:/usr/local/bin:/usr/bin:/bin",
+        "PYTHONPATH": ":".join(search),
+        "TMPDIR": tempfile.gettempdir(),
+    }
