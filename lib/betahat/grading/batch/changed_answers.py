@@ -49,9 +49,19 @@ def changed_answers(
 ) -> dict[str, set[str]]:
     """For each mark, the grade ids of its answers that are not known to be as they were.
 
-    ``path`` is the notebook in ``autograded/``. nbgrader removes the record when it regrades, and
-    its notebook is then newer than the history.
+    ``path`` is the notebook in ``autograded/``.
     """
+    changed = _differences(notebook, path, record, history)
+    for mark in notebook.marks:
+        if "" in changed[mark.grade_id]:  # A cell that the student added belongs to the answers.
+            changed[mark.grade_id] |= {answer.grade_id or "" for answer in mark.answers}
+    return changed
+
+
+def _differences(
+    notebook: MarkedNotebook, path: Path, record: Record | None, history: History
+) -> dict[str, set[str]]:
+    # nbgrader removes the record when it regrades, and its notebook is then newer than the history.
     before = history.answers.get(notebook.name, {})
     if recorded := record and {old.name: old for old in record.notebooks}.get(notebook.name):
         before = answer_digests(recorded)

@@ -27,6 +27,7 @@ from betahat.grading.results import MarkedSubmission, Submission
 
 SECONDS_TO_CONNECT = 10
 SECONDS_WITHOUT_WORKERS = 20
+_RELEASE = version("betahat")
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class ClusterMarker:
     @contextmanager
     def _connected(self) -> Iterator[Client]:
         try:
-            client = Client(self.address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+            client = Client(self.address, timeout=SECONDS_TO_CONNECT)
         except (OSError, ValueError) as error:
             raise BetahatError(
                 f"Cannot reach a Dask scheduler at {self.address}. Start one with `dask "
@@ -96,16 +97,15 @@ class ClusterMarker:
 
 def _compare_releases(client: Client) -> None:
     """Ask in a way that needs nothing of betahat at the other end."""
-    ours = version("betahat")
     found = client.run(version, "betahat", on_error="return")
     try:
         found["the scheduler"] = client.run_on_scheduler(version, "betahat")
     except ImportError as error:
         found["the scheduler"] = error
     for where, theirs in found.items():
-        if theirs != ours and not isinstance(theirs, OSError):  # That one has just died.
+        if theirs != _RELEASE and not isinstance(theirs, OSError):  # That one has just died.
             has = f"betahat {theirs}" if isinstance(theirs, str) else "no betahat"
-            raise BetahatError(f"This is betahat {ours}, but {where} has {has}. {SAME_VERSION}")
+            raise BetahatError(f"This is betahat {_RELEASE}, but {where} has {has}. {SAME_VERSION}")
 
 
 def _finished(futures: Iterable[Future[Any]]) -> list[Future[Any]]:

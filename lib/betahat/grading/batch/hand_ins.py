@@ -11,6 +11,7 @@ from pathlib import Path
 from nbgrader.utils import parse_utc
 
 from betahat.grading.class_folder import ClassFolder
+from betahat.grading.marking.handed_in import is_notebook
 
 MOST_MEGABYTES = 200
 MOST_FILES = 2000
@@ -24,14 +25,15 @@ _CLUTTER = ["__MACOSX", "._*", ".DS_Store", ".ipynb_checkpoints", ".git"]
 class HandIn:
     """What could be read. ``files`` is None when none of it may be graded.
 
-    ``unread`` holds the reason for each file that was passed over.
+    ``unread`` names the notebooks among the ``problems``. ``notes`` are on other unread files.
     """
 
     files: dict[str, bytes] | None = None
     receipts: dict[str, bytes] = field(default_factory=dict)
     timestamp: datetime | None = None
     problems: list[str] = field(default_factory=list)
-    unread: dict[str, str] = field(default_factory=dict)
+    unread: tuple[str, ...] = ()
+    notes: list[str] = field(default_factory=list)
 
 
 def read_hand_in(folder: ClassFolder, student: str, chapter: str) -> HandIn:
@@ -51,13 +53,12 @@ def read_hand_in(folder: ClassFolder, student: str, chapter: str) -> HandIn:
     files, unread = _read_files(top, paths)
     found = HandIn(files, {name: files.pop(name) for name in RECEIPTS if name in files})
     for name, reason in unread.items():
-        if _is_notebook(name):
+        if is_notebook(name):
             # An empty file is a damaged notebook. A missing one would get a mark of 0.
             files[name] = b""
-        if _is_notebook(name) or name == TIMESTAMP:
-            found.problems.append(f"{name} was not read: {reason}.")
-        else:
-            found.unread[name] = reason
+            found.unread += (name,)
+        told = found.problems if is_notebook(name) or name == TIMESTAMP else found.notes
+        told.append(f"{name} was not read: {reason}.")
     if written := found.receipts.get(TIMESTAMP, b"").decode("utf-8-sig", "replace").strip():
         try:
             found.timestamp = parse_utc(written)
@@ -91,7 +92,7 @@ def _read_files(top: Path, paths: list[Path]) -> tuple[dict[str, bytes], dict[st
             unread[name] = "it is a link out of their folder"
         elif real.is_file():
             # So that bulky data cannot crowd out the work.
-            sized.append((not _is_notebook(name), real.stat().st_size, name, real))
+            sized.append((not is_notebook(name), real.stat().st_size, name, real))
         elif not real.is_dir():
             unread[name] = "it is not an ordinary file"
     room = MOST_MEGABYTES * 2**20
@@ -105,7 +106,3 @@ def _read_files(top: Path, paths: list[Path]) -> tuple[dict[str, bytes], dict[st
         except OSError as error:
             unread[name] = str(error.strerror)
     return dict(sorted(files.items())), dict(sorted(unread.items()))
-
-
-def _is_notebook(name: str) -> bool:
-    return name.lower().endswith(".ipynb")

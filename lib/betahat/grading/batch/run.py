@@ -105,10 +105,8 @@ def _reader(store: Store, megabytes: int, summary: Summary) -> Callable[[str], W
             hand_in = read_hand_in(folder, student, assignment.name)
         else:
             hand_in = HandIn(problems=["Not in the gradebook. Run `nbgrader db student add`."])
-        if hand_in.unread:
-            summary.notes[student] = [
-                f"{n} was not read: {why}." for n, why in hand_in.unread.items()
-            ]
+        if hand_in.notes:
+            summary.notes[student] = hand_in.notes
         aliases = tuple(sorted({*roster.get(student, ()), *known.get(student, ())} - {student}))
         inputs = digest(
             assignment.fingerprint, megabytes, student, aliases, hand_in.files, hand_in.problems

@@ -22,6 +22,7 @@ from betahat.grading.batch.files import put_files
 from betahat.grading.batch.gradebook import ChapterBook, Entry
 from betahat.grading.batch.processes import Failure
 from betahat.grading.class_folder import ClassFolder
+from betahat.grading.marking.handed_in import sort_out
 from betahat.grading.records import RECORD, Record, read_record
 from betahat.grading.results import MarkedSubmission
 
@@ -78,11 +79,13 @@ class Store:
             # No fingerprint: the fault may be the machine's, so the next run tries again.
             problem = f"Grading failed ({result.cause}). The next run tries again."
             return Graded(work.student, Record("", [], [*problems, problem]))
-        problems = [*problems, *result.problems]
+        problems = problems + [p for p in result.problems if not p.startswith(work.hand_in.unread)]
+        is_final = self._is_final(work, result)
         if problems and all(notebook.file is None for notebook in result.notebooks):
-            return Graded(work.student, Record(work.fingerprint(None), [], problems))
+            fingerprint = work.fingerprint(None) if is_final else ""
+            return Graded(work.student, Record(fingerprint, [], problems))
         notebooks = autograded.notebooks_from(result.autograded, self.assignment)
-        record = Record(work.fingerprint(notebooks), result.notebooks, problems)
+        record = Record(work.fingerprint(notebooks) if is_final else "", result.notebooks, problems)
         files = autograded.companions(work.hand_in, notebooks, self.assignment) | notebooks
         return Graded(work.student, record, work.hand_in.timestamp, files)
 
@@ -103,6 +106,12 @@ class Store:
     @property
     def _histories(self) -> Path:
         return self.folder.own_folder / "history" / self.assignment.name
+
+    def _is_final(self, work: Work, result: MarkedSubmission) -> bool:
+        """False if a sound notebook got no marks, as when a busy machine is slow to set it up."""
+        masters, files = self.assignment.notebooks, work.hand_in.files
+        left_out = {each.name for each in masters} - {each.name for each in result.notebooks}
+        return not left_out or files is None or left_out <= sort_out(masters, files).in_doubt
 
     def _enter(self, graded: Graded, entry: Entry) -> History:
         entry.timestamp = graded.timestamp or entry.timestamp

@@ -1,0 +1,26 @@
+from betahat.grading.batch.summary import Summary
+
+
+def test_from_a_new_class_to_marks_and_a_list_of_problems(betahat, tmp_path):
+    root = tmp_path / "class"
+    betahat("init", root, "--chapters", "01_sums")
+    blank = (root / "release/01_sums/sums.ipynb").read_bytes()
+    for student, work in [("ada", blank), ("[red]bob\x1b[2J", b"{")]:
+        (root / "submitted" / student / "01_sums").mkdir(parents=True)
+        (root / "submitted" / student / "01_sums/sums.ipynb").write_bytes(work)
+    result = betahat("grade", "01_sums", "--course", root)
+    assert result.exit_code == 1
+    assert "2 handed in. 1 graded, 0 unchanged." in result.output
+    assert "  [red]bob [2J: sums.ipynb is damaged" in result.output
+    assert (root / "feedback/ada/01_sums/sums.html").exists()
+
+
+def test_notes_and_unmarked_answers_need_no_attention():
+    assert not Summary(1, to_mark=3, notes={"ada": ["a note"]}).needs_attention
+    assert Summary(1, to_mark_again={"ada": ["why"]}).needs_attention
+
+
+def test_a_timeout_must_be_positive(betahat):
+    result = betahat("grade", "01_sums", "--timeout", "0")
+    assert result.exit_code == 1
+    assert "--timeout is 0" in result.output
