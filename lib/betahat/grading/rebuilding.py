@@ -1,7 +1,7 @@
 """A student's notebook with the master's own cells back in it, and each answer found."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from betahat.grading.master import Master
@@ -21,29 +21,31 @@ class Placed:
 
 def rebuild(master: Master, cells: Sequence[Cell]) -> list[Placed]:
     """The cells in the order in which they run. Each of the master's tracked cells is there."""
-    places = surviving_cells(master.released, cells)
     as_released = set(map(text_of, master.released))
     written = {place for place, cell in enumerate(cells) if text_of(cell) not in as_released}
-    _find_answers(master, cells, places, written)
-    origins = {place: index for index, place in places.items()}
-    test_texts = {text_of(cell) for cell in master.released if cell.is_test}
+    survivors = surviving_cells(master.released, cells)
+    places = _with_moved_answers(master, cells, survivors, written)
+    spots = _spots(master, cells, places)
 
     order: list[tuple[float, int, Placed]] = []
-    for place, cell in enumerate(cells):
-        index = origins.get(place)
-        kept = cell.source if index is None else _worth_keeping(master, index, cell)
-        if kept.strip() and text_of(cell) not in test_texts:
-            extra = Placed(
-                Cell(cell.kind, kept, attachments=cell.attachments), None, place in written
-            )
-            spot = place if place in written else _early(master, cell, place, places)
-            order.append((spot, -1, extra))
-    for index, spot in _spots(master, cells, places):
+    for index, spot in spots.items():
         cell = master.released[index]
         theirs = cells[places[index]] if index in places else cell
         if is_students := not _is_fixed(cell) and text_of(theirs) != text_of(cell):
             cell = replace(cell, source=theirs.source, attachments=theirs.attachments)
+        elif imports := _added_imports(cell, theirs):
+            order.append((spot, index - 1, Placed(Cell("code", imports), None, True)))
         order.append((spot, index, Placed(cell, index, is_students)))
+
+    used = set(places.values())
+    tests = {text_of(cell) for cell in master.released if cell.is_test}
+    left_behind = {place: index for index, place in survivors.items() if place not in used}
+    for place, cell in enumerate(cells):
+        if place not in used and cell.source.strip() and text_of(cell) not in tests:
+            extra = Cell(cell.kind, cell.source, attachments=cell.attachments)
+            # A stub runs before the answer that it would otherwise undo.
+            spot = min(place, spots[left_behind[place]]) if place in left_behind else place
+            order.append((spot, -2, Placed(extra, None, place in written)))
     return [placed for _, _, placed in sorted(order, key=lambda entry: entry[:2])]
 
 
@@ -51,27 +53,29 @@ def _is_fixed(cell: Cell) -> bool:
     return not cell.is_answer and (cell.is_locked or cell.is_graded or cell.is_task)
 
 
-def _find_answers(
-    master: Master, cells: Sequence[Cell], places: dict[int, int], written: set[int]
-) -> None:
-    """Place the answers that are not in their own cells."""
+def _with_moved_answers(
+    master: Master, cells: Sequence[Cell], survivors: dict[int, int], written: set[int]
+) -> dict[int, int]:
+    """The places of the master's cells, with each answer that is not in its own cell."""
+    places = dict(survivors)
     for index, stub in enumerate(master.released):
         is_there = index in places and text_of(cells[places[index]]) not in ("", text_of(stub))
         if not stub.is_answer or is_there:
             continue
-        free = sorted(
+        alike = [
             place
-            for place in written.difference(places.values())
+            for place in sorted(written)
             if cells[place].is_code == stub.is_code and cells[place].source.strip()
-        )
+        ]
         after, before = _neighbours(index, places, len(cells))
-        near = [place for place in free if after < place < before]
+        near = [each for each in alike if after < each < before and each not in places.values()]
         if names := master.asked_for.get(index):
-            found = _setting(cells, near, names) or _setting(cells, free, master.telltale[index])
+            found = _setting(cells, near, names) or _setting(cells, alike, master.telltale[index])
         else:
             found = near[:1]
         if found:
             places[index] = found[-1]
+    return places
 
 
 def _setting(cells: Sequence[Cell], among: list[int], names: frozenset[str]) -> list[int]:
@@ -80,50 +84,45 @@ def _setting(cells: Sequence[Cell], among: list[int], names: frozenset[str]) -> 
     return [place for place in found if names_in(cells[place].source).functions & names] or found
 
 
-def _neighbours(index: int, places: dict[int, int], end: int) -> tuple[int, int]:
+def _neighbours(index: int, places: Mapping[int, float], end: int) -> tuple[float, float]:
     """The places of the nearest surviving cells that the master has before and after one."""
     before = max((each for each in places if each < index), default=None)
     after = min((each for each in places if each > index), default=None)
     return -1 if before is None else places[before], end if after is None else places[after]
 
 
-def _spots(
-    master: Master, cells: Sequence[Cell], places: dict[int, int]
-) -> Iterator[tuple[int, float]]:
+def _spots(master: Master, cells: Sequence[Cell], places: dict[int, int]) -> dict[int, float]:
     """Where each of the master's cells goes, if it is kept or must come back."""
+    kept: dict[int, float] = dict(places)
+    for index in master.asked_for.keys() & places.keys():
+        # An answer that was moved down goes back up if it can, for the answers that call it.
+        next_place = int(_neighbours(index, places, len(cells))[1])
+        needs = names_in(cells[places[index]].source).needs
+        passed = [cell for cell in cells[next_place : places[index]] if cell.is_code]
+        if passed and not any(names_in(cell.source).sets & needs for cell in passed):
+            kept[index] = next_place - 0.75
+
     defined = {name for cell in cells if cell.is_code for name in names_in(cell.source).sets}
     answers_of = {test: each.answers for each in master.questions for test in each.tests}
+    spots = dict(kept)
     for index, cell in enumerate(master.released):
-        after, before = _neighbours(index, places, len(cells))
+        after, before = _neighbours(index, kept, len(cells))
         if cell.is_test:
-            answered = [places[each] + 0.5 for each in answers_of[index] if each in places]
-            yield index, max([places.get(index, before - 0.5), *answered])
-        elif index in places:
-            yield index, places[index]
-        elif cell.grade_id or (cell.is_code and names_in(cell.source).sets - defined):
+            answered = [spots[each] + 0.1 for each in answers_of[index]]
+            spots[index] = max([kept.get(index, before - 0.1), *answered])
+        elif index not in kept and (
+            cell.grade_id or (cell.is_code and names_in(cell.source).sets - defined)
+        ):
             # As early as it can go, since an answer in a new cell may need it.
-            yield index, min(after, before - 1) + 0.5
+            spots[index] = min(after + 0.2, before - 0.2)
+    return spots
 
 
-def _early(master: Master, cell: Cell, place: int, places: dict[int, int]) -> float:
-    """A stub that was left behind runs before the answer that it would otherwise undo."""
-    answers = [
-        places[index] - 0.25
-        for index in master.asked_for
-        if index in places and text_of(master.released[index]) == text_of(cell)
-    ]
-    return min(place, *answers) if len(answers) == 1 else place
-
-
-def _worth_keeping(master: Master, index: int, edited: Cell) -> str:
-    """What a student typed into a locked cell and their answers need: an answer, or imports."""
-    original = master.released[index]
-    if not (_is_fixed(original) and original.is_code) or edited.source == original.source:
+def _added_imports(original: Cell, edited: Cell) -> str:
+    """A student's imports in a locked cell, which Colab lets them edit."""
+    if not (original.is_code and names_in(edited.source).sets - names_in(original.source).sets):
         return ""
-    added = names_in(edited.source).sets - names_in(original.source).sets
-    if any(added & names for names in master.telltale.values()):
-        return edited.source
-    imports = [
-        each for each in statements(edited.source) if isinstance(each, ast.Import | ast.ImportFrom)
-    ]
-    return "\n".join(map(ast.unparse, imports)) if added else ""
+    body = statements(edited.source)
+    return "\n".join(
+        ast.unparse(each) for each in body if isinstance(each, ast.Import | ast.ImportFrom)
+    )

@@ -16,7 +16,7 @@ def closest_master(
 ) -> str | None:
     """The name of the master that a notebook came from, if one did. ``called`` breaks a tie."""
     defined = {name for cell in cells if cell.is_code for name in names_in(cell.source).sets}
-    texts = set(map(text_of, cells))
+    texts, grade_ids = set(map(text_of, cells)), {cell.grade_id for cell in cells}
 
     def likeness(name: str) -> tuple[bool, int, bool]:
         master = masters[name]
@@ -25,8 +25,14 @@ def closest_master(
         answered = sum(bool(names_in(stub.source).sets & defined) for stub in stubs)
         # Another chapter can ask for a function of the same name.
         enough = 1 if name == called else max(1, len(stubs) / 2)
-        is_related = answered >= enough or any(each.is_graded or each.is_answer for each in kept)
-        return is_related, answered + sum(text_of(each) in texts for each in master), name == called
+        shared = sum(text_of(cell) in texts for cell in master)
+        is_related = (
+            answered >= enough
+            or 2 * shared > len(master)
+            or any(cell.is_test for cell in kept)
+            or any(cell.is_answer and cell.grade_id in grade_ids for cell in master)
+        )
+        return is_related, answered + shared, name == called
 
     related = {name: score for name in masters if (score := likeness(name))[0]}
     return max(related, key=related.__getitem__, default=None)

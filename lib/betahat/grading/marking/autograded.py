@@ -1,18 +1,14 @@
 """The notebook for ``autograded/``, which nbgrader's formgrader shows to the instructor."""
 
 import json
-import re
 from typing import Any
 
 from betahat.grading.marking.attempts import Attempt
 from betahat.grading.marking.trials import Trial
 from betahat.grading.pages.inert import inert_markdown
+from betahat.grading.pages.markup import with_pictures
 from betahat.grading.rebuilding import Placed
 from betahat.grading.results import Status
-
-_PICTURES = ("image/png", "image/jpeg", "image/gif")
-_BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
-_PLAIN_NAME = re.compile(r"[\w .()-]+")
 
 
 def autograded_notebook(trial: Trial) -> str:
@@ -34,11 +30,9 @@ def _cell(trial: Trial, place: int, placed: Placed) -> dict[str, Any]:
     if index is not None and not cell.is_answer and not placed.is_students:
         raw |= {"cell_type": cell.kind, "source": trial.master.full[index]}
     elif not cell.is_code and (placed.is_students or index is None):
-        raw["source"] = inert_markdown(cell.source)
+        return raw | {"source": inert_markdown(with_pictures(cell.source, cell.attachments))}
     if not cell.is_code:
-        is_masters = index is not None and not placed.is_students
-        pictures = cell.attachments if is_masters else _pictures(cell.attachments)
-        return raw | {"attachments": pictures} if pictures else raw
+        return raw | {"attachments": cell.attachments} if cell.attachments else raw
     outputs = trial.runs[place].outputs if place in trial.runs else []
     if index in trial.attempts:
         outputs = _outputs(trial.attempts[index])
@@ -55,14 +49,3 @@ def _outputs(attempt: Attempt) -> list[dict[str, Any]]:
         return [{"output_type": "execute_result", "execution_count": None, **result}]
     error = {"ename": "WrongAnswer", "evalue": text, "traceback": text.splitlines()}
     return [{"output_type": "error", **error}]
-
-
-def _pictures(attachments: dict[str, Any]) -> dict[str, Any]:
-    """The photographs and drawings pasted into a written answer, without any that can run."""
-    return {
-        name: {kind: data}
-        for name, bundle in attachments.items()
-        if isinstance(bundle, dict) and _PLAIN_NAME.fullmatch(name)
-        for kind, data in bundle.items()
-        if kind in _PICTURES and isinstance(data, str) and _BASE64.fullmatch(data)
-    }

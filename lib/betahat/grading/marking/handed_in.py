@@ -6,12 +6,14 @@ from pathlib import PurePosixPath
 
 from betahat.errors import BetahatError, listing
 from betahat.grading.master import Master
+from betahat.grading.pages.markup import PICTURE
 from betahat.grading.rebuilding import rebuild
 from betahat.grading.recognising import closest_master
 from betahat.notebooks.cells import Cell, parse_cells
 
 MOST_CELLS = 5000
 MOST_CHARACTERS_OF_CODE = 2_000_000
+MOST_CHARACTERS_OF_TEXT = 1_000_000
 # Browsers add .json or .txt to a notebook that they download.
 _NOTEBOOK = re.compile(r".*\.ipynb(\.json|\.txt)?", re.IGNORECASE | re.DOTALL)
 
@@ -67,6 +69,9 @@ def _within_limits(file: str, cells: list[Cell]) -> list[Cell]:
         raise BetahatError(f"{file} has more than {MOST_CELLS:,} cells.")
     if sum(len(cell.source) for cell in cells if cell.is_code) > MOST_CHARACTERS_OF_CODE:
         raise BetahatError(f"{file} has more than {MOST_CHARACTERS_OF_CODE:,} characters of code.")
+    text = sum(len(PICTURE.sub("", cell.source)) for cell in cells if not cell.is_code)
+    if text > MOST_CHARACTERS_OF_TEXT:
+        raise BetahatError(f"{file} has more than {MOST_CHARACTERS_OF_TEXT:,} characters of text.")
     return cells
 
 

@@ -7,6 +7,7 @@ from betahat.grading.marking.attempts import Attempt, explained, mistake_in
 from betahat.grading.marking.tests import split_test
 from betahat.grading.marking.trials import Trial
 from betahat.grading.master import Master
+from betahat.grading.pages.markup import with_pictures
 from betahat.grading.results import Answer, Mark, Status
 
 _MOST_NOTES = 10
@@ -109,4 +110,5 @@ def _own_cells(trial: Trial, start: int, step: int, *, is_code: bool) -> Iterato
 
 def _answer(trial: Trial, place: int) -> Answer:
     cell, run = trial.cells[place].cell, trial.runs.get(place)
-    return Answer(cell.grade_id, cell.kind, cell.source, run.outputs if run else [])
+    source = with_pictures(cell.source, cell.attachments)
+    return Answer(cell.grade_id, cell.kind, source, run.outputs if run else [])

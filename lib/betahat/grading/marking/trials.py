@@ -79,7 +79,8 @@ class Trial:
             for place, placed in self._steps():
                 index = placed.origin
                 if index not in self.attempts:
-                    if not self.runs[place].lost:
+                    # A stand-in may have replaced the function that this cell waited for.
+                    if not self.runs[place].lost or (stood_in and self._hung):
                         self._run_cell(session, placed)
                     continue
                 before = self.attempts[index]

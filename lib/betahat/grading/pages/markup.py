@@ -23,7 +23,7 @@ MOST_LINES = 500
 MOST_TABLE_CELLS = 10_000
 LONGEST_TEXT = 200_000
 
-_PICTURE = re.compile(r"data:image/(?:png|jpeg|gif);base64,[A-Za-z0-9+/=]+")
+PICTURE = re.compile(r"data:image/(?:png|jpeg|gif);base64,[A-Za-z0-9+/=]+")
 _HARMLESS_TAG = re.compile(r"</?(?:b|i|u|em|strong|sub|sup)>|<br ?/?>", re.I)
 _TEXT_TAGS = {
     *("p", "br", "hr", "h4", "blockquote", "pre", "code", "ul", "ol", "li", "img"),
@@ -68,7 +68,7 @@ def with_pictures(source: str, attachments: Mapping[str, Any]) -> str:
         bundle = unused.pop(unquote(link[1]), None)
         for kind, data in bundle.items() if isinstance(bundle, dict) else ():
             address = f"data:{kind};base64,{data}".replace("\n", "")
-            if _PICTURE.fullmatch(address):
+            if PICTURE.fullmatch(address):
                 return f"({address})"
         return link[0]
 
@@ -84,7 +84,7 @@ def student_html(source: str) -> Markup:
         pictures[name] = picture[0]
         return name
 
-    text = printable(_PICTURE.sub(set_aside, source))
+    text = printable(PICTURE.sub(set_aside, source))
     if len(text) > LONGEST_MARKDOWN or _is_sprawling(text.splitlines()):
         return Markup("<pre>{}</pre>").format(shortened(text, LONGEST_TEXT))
     return Markup(_STUDENT_GUARD.clean(_STUDENT.render(text, {"pictures": pictures})))
@@ -105,7 +105,7 @@ def _image(_: Any, tokens: Sequence[Token], place: int, __: Any, env: dict[str, 
     address, label = str(tokens[place].attrs["src"]), html.escape(tokens[place].content)
     # Each is shown once, so that naming it again cannot multiply the size of the page.
     address = env.get("pictures", {}).pop(address, address)
-    if _PICTURE.fullmatch(address):
+    if PICTURE.fullmatch(address):
         return f'<img src="{address}" alt="{label}">'
     return f"<em>[picture not shown: {label or html.escape(address)}]</em>"
 
@@ -132,7 +132,7 @@ def _parser() -> MarkdownIt:
 
 
 def _only_embedded_pictures(_: str, attribute: str, value: str) -> str | None:
-    if attribute == "src" and not _PICTURE.fullmatch(value):
+    if attribute == "src" and not PICTURE.fullmatch(value):
         return None
     # A link between notebooks leads nowhere from a page that is saved elsewhere.
     if attribute == "href" and not value.startswith(("https://", "http://")):

@@ -1,0 +1,1 @@
+"""Grading, beside stock nbgrader. Run: python -m benchmarks.grading --help"""

@@ -1,0 +1,157 @@
+"""Grade made-up classes through the command line, as an instructor does.
+
+    python -m benchmarks.grading speed     a mixed class of 100, beside nbgrader
+    python -m benchmarks.grading marks     every chapter's marks and time, beside nbgrader's
+    python -m benchmarks.grading growth    time and memory for 300 and 3,000 students
+
+Times are by the clock, start-up included. The exit status is 1 when a target is missed.
+"""
+
+import os
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from shutil import copytree
+from tempfile import TemporaryDirectory
+
+import psutil
+import typer
+
+from benchmarks.grading.made_up_class import hand_in
+from betahat.grading.class_folder import open_class_folder
+from betahat.grading.records import read_record
+from betahat.notebooks.chapters import installed_course
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+app = typer.Typer(help=__doc__, rich_markup_mode=None, add_completion=False)
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+def run(folder: Path, program: str, *arguments: str) -> Cost:
+    """Run a command. Memory is the peak over all its processes, with shared pages counted once."""
+    command = [Path(sys.executable).with_name(program), *arguments]
+    start, peak = time.perf_counter(), 0
+    with psutil.Popen(
+        command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as process:
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(each.memory_full_info().pss for each in family))
+            with suppress(psutil.TimeoutExpired):
+                process.wait(0.5)
+    return Cost(time.perf_counter() - start, peak / 1e6)
+
+
+def new_class(scratch: str, name: str, chapter: str) -> Path:
+    run(Path(scratch), "betahat", "init", name, "--chapters", chapter)
+    return Path(scratch, name)
+
+
+def stock_seconds(folder: Path, chapter: str) -> float:
+    steps = ("autograde", "generate_feedback")
+    return sum(run(folder, "nbgrader", step, chapter).seconds for step in steps)
+
+
+def pages(folder: Path) -> int:
+    """How many students got feedback."""
+    return len({path.parent for path in folder.glob("feedback/*/*/*.html")})
+
+
+def auto_scores(path: Path, chapter: str) -> dict[tuple[str, str], float | None]:
+    with open_class_folder(path).gradebook() as gradebook:
+        return {
+            (submission.student_id, grade.name): grade.auto_score
+            for submission in gradebook.assignment_submissions(chapter)
+            for notebook in submission.notebooks
+            for grade in notebook.grades
+        }
+
+
+def disagreements(ours: Path, stock: Path, chapter: str) -> tuple[int, int, list[str]]:
+    """How many marks were compared, how many betahat excused, and any other difference."""
+    got, expected = auto_scores(ours, chapter), auto_scores(stock, chapter)
+    excused = {
+        (student, mark.grade_id)
+        for student in {student for student, _ in expected}
+        for notebook in read_record(ours / "autograded" / student / chapter).notebooks
+        for mark in notebook.marks
+        if mark.message.startswith("Right in itself")
+    }
+    different = {key for key in expected if got[key] != expected[key]}
+    others = [f"{key}: {got[key]}, not {expected[key]}" for key in sorted(different - excused)]
+    return len(expected), len(different & excused), others
+
+
+@app.command()
+def speed(chapter: str = "01_slr", students: int = 100, sample: int = 10, seed: int = 1) -> None:
+    """nbgrader gets only ordinary work from a sample, so it waits for no endless loop."""
+    with TemporaryDirectory() as scratch:
+        ours = new_class(scratch, "ours", chapter)
+        stock = copytree(ours, Path(scratch, "stock"))
+        hand_in(ours, chapter, students, seed=seed, mishaps=True)
+        hand_in(stock, chapter, sample, seed=seed, mishaps=False)
+        cost = run(ours, "betahat", "grade", chapter)
+        again = run(ours, "betahat", "grade", chapter)
+        theirs = stock_seconds(stock, chapter)
+        assert (pages(ours), pages(stock)) == (students, sample)
+    ratio = (theirs / sample) / (cost.seconds / students)
+    print(f"betahat   {cost.seconds / students:6.2f} s a student, {cost.megabytes:.0f} MB")
+    print(f"nbgrader  {theirs / sample:6.2f} s a student")
+    print(f"{ratio:.0f} times faster on {os.cpu_count()} cores. Run again: {again.seconds:.1f} s")
+    raise typer.Exit(ratio < 20)
+
+
+@app.command()
+def marks(chapters: str = "", students: int = 40, sample: int = 3, seed: int = 1) -> None:
+    """betahat differs on purpose where a right answer calls a wrong one: that is excused."""
+    faults = 0
+    print("chapter          marks  excused  different  s a student  times faster")
+    for chapter in installed_course().chapters(filter(None, chapters.split(","))):
+        with TemporaryDirectory() as scratch:
+            ours = new_class(scratch, "ours", chapter)
+            stock = copytree(ours, Path(scratch, "stock"))
+            hand_in(ours, chapter, students, seed=seed, mishaps=False)
+            hand_in(stock, chapter, sample, seed=seed, mishaps=False)
+            each = run(ours, "betahat", "grade", chapter).seconds / students
+            ratio = stock_seconds(stock, chapter) / sample / each
+            assert (pages(ours), pages(stock)) == (students, sample)
+            compared, excused, others = disagreements(ours, stock, chapter)
+        print(f"{chapter:16}{compared:6}{excused:9}{len(others):11}{each:13.2f}{ratio:14.0f}")
+        print(*others, sep="\n", end="\n" * bool(others), flush=True)
+        faults += len(others)
+    raise typer.Exit(faults > 0)
+
+
+@app.command()
+def growth(chapter: str = "01_slr", students: int = 3000, seed: int = 1) -> None:
+    """A class, and one a tenth of its size."""
+    costs = []
+    for size in (students // 10, students):
+        with TemporaryDirectory() as scratch:
+            folder = new_class(scratch, "class", chapter)
+            hand_in(folder, chapter, size, seed=seed, mishaps=True)
+            costs.append(run(folder, "betahat", "grade", chapter))
+            assert pages(folder) == size
+            print(
+                f"{size:5} students: grade {costs[-1].seconds:.0f} s, {costs[-1].megabytes:.0f} MB"
+            )
+            for command in (["grade"], ["report"], ["export", "--out", "marks.csv"]):
+                cost = run(folder, "betahat", *command, chapter)
+                print(
+                    f"      then {command[0]} {cost.seconds:.1f} s, {cost.megabytes:.0f} MB",
+                    flush=True,
+                )
+    small, large = costs
+    raise typer.Exit(large.seconds > 10 * small.seconds or large.megabytes > 2000)
+
+
+app()
