@@ -46,8 +46,10 @@ def test_what_the_questions_say_of_the_data_stays_true():
         assert own.load("home_computers")["percent"].max() < 100
         sales = own.load("yugo")["sales"]
         assert sales[3] < 0.75 * sales[2] == 0.75 * sales.max()
-        stars = own.load("stars")
-        assert (stars.nlargest(4, "log_light")["log_temperature"] < 3.6).sum() >= 3
+        assert (
+            bh.robust("log_light ~ log_temperature", own.load("stars"), loss="tukey").coef.iloc[1]
+            < 0
+        )
 
 
 def test_a_data_set_with_no_personal_version_says_so():

@@ -1,7 +1,13 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 
 import betahat as bh
+from betahat.checking import make_cases
+from betahat.checking.judging_questions import near
+from betahat.checking.values import compute
+from betahat.exercises import catalogue, find
 
 ADA, BOB, NOBODY = (bh.personal_sample(each, class_key="5eed") for each in ("ada", "bob", ""))
 
@@ -49,3 +55,14 @@ def test_a_shared_question_ignores_the_sample():
 def test_an_overwritten_sample_is_explained():
     with pytest.raises(bh.BetahatError, match="Run the locked cell"):
         verdict(5, ADA.load("faithful"))
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, each in catalogue().items() if getattr(each, "is_personal", False)]
+)
+def test_most_neighbours_numbers_are_wrong(name):
+    question = find(name)
+    keys = [bh.personal_sample(student, class_key="5eed").key for student in range(5)]
+    right = [compute(question.reference, make_cases(question, 0, sample=key)[0]) for key in keys]
+    passing = [near(theirs, own, question.tolerance) for theirs, own in combinations(right, 2)]
+    assert np.mean(passing) <= 0.3
