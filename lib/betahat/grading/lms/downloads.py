@@ -1,0 +1,116 @@
+"""Recognising a download, and sorting its files into students' attempts."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+from betahat.grading.lms.archive import File
+from betahat.grading.lms.formats import DOWNLOADS, DownloadFormat
+from betahat.grading.lms.notebooks import below_top, top_folder
+from betahat.grading.lms.people import Id, Person, person_called
+
+_RECEIPT_NAME = re.compile(r"^[^:\n]+: *(?P<name>.*) \((?P<login>[^()\s]+)\)\s*$", re.MULTILINE)
+
+
+@dataclass
+class Upload:
+    """What a student handed in at one time. ``time`` is as the download writes it."""
+
+    time: str = ""
+    serial: int | None = None
+    late: bool = False
+    files: list[File] = field(default_factory=list)
+
+
+@dataclass
+class Download:
+    """People and their uploads, by the id that the download joins on."""
+
+    source: str
+    people: dict[str, Person] = field(default_factory=dict)
+    uploads: dict[str, dict[str, Upload]] = field(default_factory=dict)
+    unmatched: list[str] = field(default_factory=list)
+
+    def upload(self, key: str, person: Person, time: str = "") -> Upload:
+        self.people[key] = self.people.get(key, person).completed_by(person)
+        return self.uploads.setdefault(key, {}).setdefault(time, Upload(time))
+
+
+def read_lms_download(files: list[File], chapter: str, known_ids: set[str]) -> Download | None:
+    """The download as the LMS whose names fit most files, or None if none fits any."""
+    levels = [files]
+    while top_folder(levels[-1]):
+        levels.append(below_top(levels[-1]))
+    choices = [
+        (lms, level, [re.fullmatch(lms.path, file.path, re.DOTALL) for file in level])
+        for level in levels
+        for lms in DOWNLOADS
+    ]
+    # Brightspace's index may lie outside the folder that holds the students.
+    rest = [file for file in files if all(file.path not in lms.extras for lms in DOWNLOADS)]
+    lms, level, matches = max(choices, key=lambda choice: sum(map(bool, choice[2])))
+    if not any(matches):
+        return read_lms_download(rest, chapter, known_ids) if len(rest) < len(files) else None
+    found = [(f, match.groupdict("")) for f, match in zip(level, matches, strict=True) if match]
+    strays = [f.path for f, match in zip(level, matches, strict=True) if not match]
+    download = Download(lms.name, unmatched=[path for path in strays if path not in lms.extras])
+    if lms.titled:
+        found = _without_title(found, download, chapter, known_ids)
+    _sort(found, lms, download)
+    return download
+
+
+_Found = list[tuple[File, dict[str, str]]]
+
+
+def _sort(found: _Found, lms: DownloadFormat, download: Download) -> None:
+    names = {parts["id"]: parts.get("name", "") for _, parts in found}
+    # Anonymous grading calls everybody "Participant", in the site's language.
+    name, *others = set(names.values())
+    is_shared = not others and len(names) > 1 and " " not in name
+    is_anonymous = lms.kind is Id.PARTICIPANT and (
+        is_shared or (name == "Participant" and not others)
+    )
+    # Receipts last: one is kept only where it is all there is, as for a text entry.
+    for file, parts in sorted(found, key=lambda each: not each[1]["file"]):
+        ids: dict[str, str] = {lms.kind: parts["id"]}
+        if parts.get("login"):
+            ids[Id.LOGIN] = parts["login"]
+        person = person_called("" if is_anonymous else parts.get("name", ""), ids)
+        upload = download.upload(parts["id"], person, parts.get("time", ""))
+        upload.late |= bool(parts.get("late"))
+        if parts.get("serial"):
+            upload.serial = max(upload.serial or 0, int(parts["serial"]))
+        if parts["file"] or not upload.files:
+            upload.files.append(replace(file, path=parts["file"] or "receipt.txt"))
+
+
+def _without_title(found: _Found, download: Download, chapter: str, known: set[str]) -> _Found:
+    """Split TITLE_USERNAME, though both may hold underscores."""
+    for file, parts in found:
+        if not parts["file"] and (line := _RECEIPT_NAME.match(_first_line(file))):
+            parts["name"] = line["name"]
+            known = known | {line["login"].casefold()}
+    whole = {parts["id"] for _, parts in found}
+    titles = Counter(text[: gap.end()] for text in whole for gap in re.finditer("_(?=.)", text))
+
+    def likelihood(title: str) -> tuple[int, bool, int]:
+        logins = [text.removeprefix(title) for text in whole if text.startswith(title)]
+        # One student's login, or s_001 and s_002, can pass for the end of the title.
+        in_doubt = len(logins) == 1 or all(login.rpartition("_")[2].isdigit() for login in logins)
+        familiar = sum(login.casefold() in known for login in logins)
+        return familiar, in_doubt and title.casefold() == f"{chapter}_".casefold(), len(title)
+
+    most = max(titles.values(), default=0)
+    title = max((each for each in titles if titles[each] == most), key=likelihood, default="")
+    download.source += f", for the assignment '{title[:-1]}'"
+    download.unmatched += [file.path for file, parts in found if not parts["id"].startswith(title)]
+    return [
+        (file, parts | {"id": parts["id"].removeprefix(title)})
+        for file, parts in found
+        if parts["id"].startswith(title)
+    ]
+
+
+def _first_line(receipt: File) -> str:
+    return receipt.read()[:500].decode("utf-8-sig", "replace").partition("\n")[0]

@@ -1,0 +1,131 @@
+"""What each LMS's downloads and sheets look like. To add one, add its declaration here."""
+
+from dataclasses import dataclass, field
+
+from betahat.grading.lms.people import Id
+
+
+@dataclass(frozen=True)
+class DownloadFormat:
+    """``path`` matches a file's path, and has the groups ``id`` and ``file``.
+
+    It may have ``name``, ``login``, ``late``, ``time``, and ``serial``, which grows with each
+    upload. A path without a ``file`` is a receipt. ``titled`` says that the assignment's title and
+    an underscore come before the id. ``extras`` are the LMS's own files.
+    """
+
+    name: str
+    kind: Id
+    path: str
+    titled: bool = False
+    extras: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class SheetFormat:
+    """``sign`` is found in the header, with tabs between its cells and the next row on a new line.
+
+    ``marks`` matches the header of a column that takes marks, and has the group ``title``. The
+    column's maximum is its group ``maximum``, or is in the row that starts with ``maximum_row``,
+    or in the next column if ``maximum_beside`` matches its header. A sheet that belongs to one
+    assignment has no title. ``ids`` gives headers another meaning than in `HEADERS`, and
+    ``id_value`` finds the id in a cell.
+    """
+
+    name: str
+    sign: str
+    marks: str
+    ids: dict[str, Id] = field(default_factory=dict)
+    id_value: dict[Id, str] = field(default_factory=dict)
+    maximum_row: str | None = None
+    maximum_beside: str | None = None
+
+
+_ANONYMOUS = r"anon_(?:LATE_)?(?P<id>[A-Za-z0-9]{5})_"
+_CANVAS_FILE = r"(?:(?P<serial>\d+)_|(?=(?:text|link)\.html$))(?P<file>.+)"
+
+DOWNLOADS = (
+    DownloadFormat(
+        "Blackboard",
+        Id.LOGIN,
+        r"(?P<id>[^/]+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)",
+        titled=True,
+    ),
+    DownloadFormat(
+        "Moodle",
+        Id.PARTICIPANT,
+        r"(?:(?P<login>[^/]+?)_)??(?P<name>[^/_]*)_(?P<id>\d+)"
+        r"_assignsubmission_[a-z]+(?:_?/|_)(?P<file>.+)",
+    ),
+    DownloadFormat(
+        "Brightspace",
+        Id.BRIGHTSPACE,
+        r"(?P<id>\d+)-\d+ ?- (?P<name>[^/]+?) ?- (?P<time>(?=[^/-]*\d)[^/]+?)(?:/| - )(?P<file>.+)",
+        extras=("index.html",),
+    ),
+    DownloadFormat(
+        "Canvas",
+        Id.CANVAS,
+        rf"(?!{_ANONYMOUS.replace('?P<id>', '')})"
+        rf"(?P<name>[^/]*?)_(?:(?P<late>LATE|late)_)?(?P<id>\d+)_{_CANVAS_FILE}",
+    ),
+    DownloadFormat("Canvas (anonymous)", Id.PARTICIPANT, _ANONYMOUS + _CANVAS_FILE),
+)
+
+SHEETS = (
+    SheetFormat(
+        "Canvas's gradebook",
+        sign=r"^(student|lastname\tfirstname)\tid\t(.*\t)?(sis \w+ id|section)\b",
+        marks=r"(?P<title>.+) \(\d+\)",
+        ids={"id": Id.CANVAS},
+        maximum_row="points possible",
+    ),
+    SheetFormat(
+        "Moodle's grading worksheet",
+        # In any language, two neighbours read like "Last modified (...)".
+        sign=r"(?:^identifier\t.*grade|\t([^\t(:]{9,})\([^\t]*\t\1\().*\n[^\d\t]+\d+\t",
+        marks=r"grade|bewertung|note|calificación",
+        ids=dict.fromkeys(["identifier", "id", "identifiant", "identificador"], Id.PARTICIPANT),
+        id_value={Id.PARTICIPANT: r"\d+$"},
+        maximum_beside=r"maximum grade|bestwertung|note maximale|calificación máxima",
+    ),
+    SheetFormat(
+        "Moodle's gradebook",
+        sign=r"\t[^\t:]+: [^\t]+ \((real|percentage|letter|punkte|brut)\)",
+        marks=r"(?!.*\btotal \()(?:[^:]+: )?(?P<title>.+) \((real|punkte|brut)\)",
+    ),
+    SheetFormat(
+        "Blackboard's Grade Center",
+        sign=r"\] ?\|\d+",
+        marks=r"(?!(weighted )?total \[)(?P<title>.+) "
+        r"\[[^\]:]+: (?P<maximum>[\d.,]+)(?! (percent|letter|text|complete))( [^\]]*)?\] ?\|\d+",
+    ),
+    SheetFormat(
+        "Brightspace's gradebook",
+        sign=r"\tend-of-line indicator",
+        marks=r"(?P<title>.+) points grade( <.*?(maxpoints:(?P<maximum>[\d.,]+).*)?>)?",
+        id_value=dict.fromkeys([Id.LOGIN, Id.NUMBER], r"[^#].*"),
+    ),
+    SheetFormat(
+        "a plain sheet",
+        sign="",
+        marks=r"(?P<title>.+?)( (score|points|marks?|grade))?"
+        r"( ?[(\[](out of |max\.? |/)?(?P<maximum>[\d.,]+)( (points|pts))?[)\]])?",
+    ),
+)
+
+# The headers that say who a row is, in lower case and without spaces or punctuation.
+HEADERS = {
+    header: meaning
+    for meaning, headers in {
+        Id.PLAIN: "id studentid userid identifier sid identifiant identificador",
+        Id.LOGIN: "login loginid sisloginid username user netid anmeldename benutzername",
+        Id.NUMBER: "sisuserid idnumber orgdefinedid studentnumber studentno number matrikelnummer",
+        Id.EMAIL: "email emailaddress mail emailadresse adressedecourriel direccióndecorreo",
+        Id.LMS_USER: "lmsuserid",
+        "name": "name student studentname fullname vollständigername nomcomplet nombrecompleto",
+        "first": "firstname first givenname forename vorname prénom nombre",
+        "last": "lastname last surname familyname nachname nom nomdefamille apellidos",
+    }.items()
+    for header in headers.split()
+}

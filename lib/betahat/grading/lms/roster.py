@@ -1,0 +1,135 @@
+"""The students in a sheet, and its columns of marks."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+
+from betahat.errors import BetahatError, listing
+from betahat.grading.lms.formats import HEADERS, SHEETS, SheetFormat
+from betahat.grading.lms.names import squashed
+from betahat.grading.lms.people import Id, Person, person_called
+from betahat.grading.lms.sheet import Sheet, read_sheet
+
+# Excel's ways of keeping an id as text.
+_AS_TEXT = re.compile(r"""^="(.*)"$|^'(?=[\d=+@-])(.*)""")
+_NO_VALUE = {"-", "n/a", "na", "#n/a", "null", "none"}
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column that takes marks. It has no ``title`` in a sheet for one assignment."""
+
+    index: int
+    header: str
+    title: str | None
+    maximum: str | None
+
+
+@dataclass(frozen=True)
+class Roster:
+    """``people`` are by their index among the sheet's rows."""
+
+    sheet: Sheet
+    layout: SheetFormat
+    people: dict[int, Person]
+    columns: list[Column]
+
+    def describe(self, row: int) -> str:
+        person = self.people[row]
+        known = ", ".join(filter(None, [person.name, *list(person.ids.values())[:2]]))
+        return f"row {row + self.sheet.first_row} ({known})"
+
+    def column(self, chapter: str, name: str | None) -> Column:
+        """The column called ``name``, or else the one that is plainly the chapter's."""
+        wanted = squashed(name or chapter)
+        found = [each for each in self.columns if each.header == name] or [
+            each
+            for each in self.columns
+            if wanted in (squashed(each.header), squashed(each.title or name or chapter))
+            and (each.title or not name or wanted == squashed(each.header))
+        ]
+        if len(found) == 1:
+            return found[0]
+        similar = found or [each for each in self.columns if wanted in squashed(each.header)]
+        choices = listing((each.header for each in similar or self.columns), most=40)
+        fix = f"Choose with --column from {choices}" if choices else "Add one, and export it again"
+        raise BetahatError(
+            f"{self.sheet.path} has {len(found) or 'no'} columns that take marks and are called "
+            f"'{name or chapter}'. {fix}."
+        )
+
+
+def read_roster(path: Path) -> Roster:
+    """An LMS's gradebook export or worksheet, or a plain class list."""
+    sheet = read_sheet(path, _as_header)
+    if sheet is None:
+        raise BetahatError(
+            f"{path} has no header row that says who the students are. Head a column with "
+            "'id', 'username', 'email' or 'name'."
+        )
+    filled = ([field.text for field in row] for row in sheet.rows if any(f.text for f in row))
+    start = "\n".join("\t".join(row) for row in (sheet.header, next(filled, [])))
+    layout = next(each for each in SHEETS if re.search(each.sign, start, re.IGNORECASE))
+    meanings: dict[str, int] = {}
+    for index, header in enumerate(map(squashed, sheet.header)):
+        if meaning := layout.ids.get(header) or HEADERS.get(header):
+            # A second column of ids with no kind is still one to join on.
+            meanings.setdefault(Id.NUMBER if meanings.get(meaning) is not None else meaning, index)
+    maxima = next((i for i in range(len(sheet.rows)) if _is_maxima(sheet, i, layout)), None)
+    rows = (row for row in range(len(sheet.rows)) if row != maxima)
+    people = {row: _person(sheet, row, layout, meanings) for row in rows}
+    people = {
+        row: person
+        for row, person in people.items()
+        if (person.ids or person.name) and [f.text for f in sheet.rows[row]] != sheet.header
+    }
+    others = (index for index in range(len(sheet.header)) if index not in meanings.values())
+    columns = [column for index in others if (column := _column(sheet, index, layout, maxima))]
+    return Roster(sheet, layout, people, columns)
+
+
+def _as_header(cells: list[str]) -> int:
+    known = sum(len(cell) < 40 and squashed(cell) in HEADERS for cell in cells)
+    # Among equals the wider row wins: a title such as "Name:" is narrow.
+    return known and known * 10_000 + sum(map(bool, cells))
+
+
+def _is_maxima(sheet: Sheet, row: int, layout: SheetFormat) -> bool:
+    return any(field.text.casefold() == layout.maximum_row for field in sheet.rows[row][:3])
+
+
+def _person(sheet: Sheet, row: int, layout: SheetFormat, meanings: dict[str, int]) -> Person:
+    texts = {}
+    for meaning, index in meanings.items():
+        text = _AS_TEXT.sub(r"\1\2", unicodedata.normalize("NFC", sheet.text(row, index)))
+        texts[meaning] = text
+    ids = {
+        kind.value: found[0]
+        for kind in Id
+        if texts.get(kind, "").casefold() not in _NO_VALUE
+        and (found := re.search(layout.id_value.get(kind, ".+"), texts.get(kind, "")))
+    }
+    if "first" in texts and ("last" in texts or "name" not in texts):
+        return Person(ids, texts["first"], texts.get("last", ""))
+    name = texts.get("name") or texts.get("last", "")
+    # Beside a column of first names, "Name" may hold only the family name.
+    if (first := texts.get("first", "")) not in name:
+        return Person(ids, first, name)
+    return person_called(name, ids)
+
+
+def _column(sheet: Sheet, index: int, layout: SheetFormat, maxima: int | None) -> Column | None:
+    header = sheet.header[index]
+    if not (found := re.fullmatch(layout.marks, header, re.IGNORECASE)):
+        return None
+    maximum = found.groupdict().get("maximum")
+    beside = "".join(sheet.header[index + 1 : index + 2])
+    if maxima is not None:
+        maximum = sheet.text(maxima, index)
+    elif layout.maximum_beside and re.fullmatch(layout.maximum_beside, beside, re.IGNORECASE):
+        texts = (sheet.text(row, index + 1) for row in range(len(sheet.rows)))
+        maximum = next(filter(None, texts), None)
+    if maximum and "read only" in maximum.casefold():
+        return None
+    return Column(index, header, found.groupdict().get("title"), maximum)
