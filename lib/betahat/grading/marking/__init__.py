@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from betahat.errors import BetahatError
 from betahat.grading.assignment import Assignment
-from betahat.grading.marking.attempts import explained
 from betahat.grading.marking.autograded import autograded_notebook
 from betahat.grading.marking.handed_in import is_notebook, sort_out
 from betahat.grading.marking.sheet import blank_mark, marks_of, notes_on
 from betahat.grading.marking.trials import Trial
 from betahat.grading.marking.verdicts import Examiner
 from betahat.grading.master import Master
+from betahat.grading.mishaps import explained
 from betahat.grading.personal import OwnSample, own_sample
 from betahat.grading.rebuilding import Placed, rebuild
 from betahat.grading.results import MarkedNotebook, MarkedSubmission, Submission

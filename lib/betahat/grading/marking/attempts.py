@@ -4,20 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from betahat.checking import Verdict
+from betahat.grading.mishaps import explained, mistake_in
 from betahat.grading.results import Status
 from betahat.grading.sandbox import CellRun
-
-# For an error that ended a cell: the mistake's name, and plainer words than Python's.
-_MISHAPS = {
-    "Timeout": ("does not finish", None),
-    "KernelDied": ("crashes Python", None),
-    "MemoryError": ("runs out of memory", "It needs more memory than grading allows."),
-    "SystemExit": ("calls exit", "It calls exit(). Take that out."),
-    "StdinNotImplementedError": (
-        "calls input",
-        "It calls input(), and nobody is there to answer in grading.",
-    ),
-}
 
 
 @dataclass(frozen=True)
@@ -58,13 +47,3 @@ def from_cell(run: CellRun | None, points: float) -> Attempt:
         if run and run.result and 0 <= float(run.result) < points:
             return Attempt(Status.PARTLY_RIGHT, float(run.result))
     return Attempt(Status.PASSED, points)
-
-
-def mistake_in(run: CellRun) -> str | None:
-    return _MISHAPS.get(str(run.error_name), (None, None))[0]
-
-
-def explained(run: CellRun) -> str:
-    """A cell's error in a sentence."""
-    plainer = _MISHAPS.get(str(run.error_name), (None, None))[1]
-    return plainer or ": ".join(filter(None, [run.error_name, run.error_text]))

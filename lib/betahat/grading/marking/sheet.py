@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from betahat.grading.marking.attempts import Attempt, explained, mistake_in
+from betahat.grading.marking.attempts import Attempt
 from betahat.grading.marking.tests import split_test
 from betahat.grading.marking.trials import Trial
 from betahat.grading.master import Master
+from betahat.grading.mishaps import explained, mistake_in
 from betahat.grading.pages.markup import with_pictures
 from betahat.grading.results import Answer, Mark, Status
 

@@ -2,24 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from betahat.errors import BetahatError
+from betahat.grading.master import Master
+from betahat.grading.mishaps import explained
 from betahat.grading.personal import class_key, typed_id
 from betahat.grading.personal.masters import personalised
 from betahat.grading.personal.renaming import SAMPLE
-from betahat.grading.restore import find_master, restored
+from betahat.grading.rebuilding import rebuild
+from betahat.grading.recognising import closest_master
 from betahat.grading.results import Status
 from betahat.grading.self_check.kernel import SECONDS_PER_CELL, Outcome, run_cells
 from betahat.notebooks.cells import Cell, read_cells
 from betahat.notebooks.chapters import Course
 
 _ONLY_AN_EXPLORER = re.compile(r"\s*bh\.explore\.\w+\([^\n;]*\)\s*")
-_PLAIN_WORDS = {
-    "StdinNotImplementedError": "It calls input(), and nobody is there to answer in grading.",
-    "SystemExit": "It calls exit(). Take that out.",
-}
 
 
 @dataclass(frozen=True)
@@ -52,13 +51,17 @@ class MarkSheet:
 def mark_notebook(course: Course, path: Path, *, seconds: float = SECONDS_PER_CELL) -> MarkSheet:
     """Run a notebook against its master's tests, hidden ones too. The file is only read."""
     handed_in = read_cells(path)
-    master_path = find_master(course, path, handed_in)
-    master = _as_released(read_cells(master_path), path, handed_in)
-    cells = [
-        cell
-        for cell in restored(master, handed_in)
-        if cell.is_code and not _ONLY_AN_EXPLORER.fullmatch(cell.source)
-    ]
+    master = _master_of(course, path, handed_in)
+    # An instructor's added test counts as it stands; a copy of one of the master's does not.
+    known = {cell.grade_id for cell in master.released}
+    added = {cell.source: cell for cell in handed_in if cell.is_test and cell.grade_id not in known}
+    cells = []
+    for placed in rebuild(master, handed_in):
+        cell = added.get(placed.cell.source, placed.cell)
+        if placed.origin is not None and cell.is_test:
+            cell = replace(cell, source=master.full[placed.origin])
+        if cell.is_code and not _ONLY_AN_EXPLORER.fullmatch(cell.source):
+            cells.append(cell)
     outcomes = run_cells(
         [cell.source for cell in cells],
         folder=path.resolve().parent,
@@ -66,19 +69,30 @@ def mark_notebook(course: Course, path: Path, *, seconds: float = SECONDS_PER_CE
         seconds=seconds,
     )
     marks: dict[str | None, Mark] = {}
-    notes = list(_what_nbgrader_would_miss(master_path, master, path, handed_in))
-    if class_key(master) and not typed_id(handed_in):
+    notes = list(_what_nbgrader_would_miss(master, path, handed_in))
+    if class_key(master.released) and not typed_id(handed_in):
         notes.append("Your id is missing. Type it between the quotes of student_id, near the top.")
     for cell, outcome in zip(cells, outcomes, strict=True):
-        # An instructor's added test counts as it stands; a copy of one of the master's does not.
-        is_added = all(cell.grade_id != own.grade_id for own in master)
-        if cell.is_test and (cell in master or is_added):
+        if cell.is_test:
             marks[cell.grade_id] = _mark(cell, outcome)
         elif outcome.error_name and outcome.error_name not in ("NotAttempted", "WrongAnswer"):
             first_line = cell.source.strip().splitlines()[0]
             notes.append(f"The cell that starts `{first_line:.60}` failed. {_explained(outcome)}")
-    written = {_name(cell): cell.points for cell in master if cell.is_graded and not cell.is_test}
-    return MarkSheet(list(marks.values()), written, notes)
+    essays = [cell for cell in master.released if cell.is_graded and not cell.is_test]
+    return MarkSheet(list(marks.values()), {_name(cell): cell.points for cell in essays}, notes)
+
+
+def _master_of(course: Course, path: Path, cells: list[Cell]) -> Master:
+    paths = {f"{each.parent.name}/{each.stem}": each for each in course.masters()}
+    released = {name: read_cells(course.student_notebook(each)) for name, each in paths.items()}
+    name = closest_master(released, cells, called=f"{path.parent.name}/{path.stem}")
+    if name is None:
+        raise BetahatError(
+            f"{path} has none of the course's exercises, so there is nothing to check. Name a "
+            "notebook from one of the chapters; for another assignment, use `nbgrader validate`."
+        )
+    full = [cell.source for cell in _as_released(read_cells(paths[name]), path, cells)]
+    return Master(paths[name].stem, _as_released(released[name], path, cells), full)
 
 
 def _as_released(master: list[Cell], path: Path, cells: list[Cell]) -> list[Cell]:
@@ -113,18 +127,16 @@ def _name(cell: Cell) -> str:
 def _explained(outcome: Outcome) -> str:
     if outcome.error_name == "WrongAnswer":
         return outcome.error_text
-    return _PLAIN_WORDS.get(str(outcome.error_name), f"{outcome.error_name}: {outcome.error_text}")
+    return explained(outcome)
 
 
-def _what_nbgrader_would_miss(
-    master_path: Path, master: list[Cell], path: Path, cells: list[Cell]
-) -> Iterator[str]:
-    if path.name != master_path.name:
-        yield f"Hand it in as {master_path.name}: nbgrader looks for that name."
+def _what_nbgrader_would_miss(master: Master, path: Path, cells: list[Cell]) -> Iterator[str]:
+    if path.stem != master.name:
+        yield f"Hand it in as {master.name}.ipynb: nbgrader looks for that name."
     kept = [cell.grade_id for cell in cells]
-    if any(cell.grade_id and cell.grade_id not in kept for cell in master):
+    if any(cell.grade_id and cell.grade_id not in kept for cell in master.released):
         yield (
             "Some of the course's cells are gone or have lost their metadata. They were put back "
             "for this check, but nbgrader would not do so: copy your answers into a fresh "
-            f"{master_path.name} before you hand in."
+            f"{master.name}.ipynb before you hand in."
         )
