@@ -69,6 +69,7 @@ def mark_notebook(course: Course, path: Path, *, seconds: float = SECONDS_PER_CE
         seconds=seconds,
     )
     marks: dict[str | None, Mark] = {}
+    order = [cell.grade_id for cell in [*master.released, *added.values()] if cell.is_test]
     notes = list(_what_nbgrader_would_miss(master, path, handed_in))
     if class_key(master.released) and not typed_id(handed_in):
         notes.append("Your id is missing. Type it between the quotes of student_id, near the top.")
@@ -79,7 +80,10 @@ def mark_notebook(course: Course, path: Path, *, seconds: float = SECONDS_PER_CE
             first_line = cell.source.strip().splitlines()[0]
             notes.append(f"The cell that starts `{first_line:.60}` failed. {_explained(outcome)}")
     essays = [cell for cell in master.released if cell.is_graded and not cell.is_test]
-    return MarkSheet(list(marks.values()), {_name(cell): cell.points for cell in essays}, notes)
+    written = {_name(cell): cell.points for cell in essays}
+    return MarkSheet(
+        [marks[name] for name in dict.fromkeys(order) if name in marks], written, notes
+    )
 
 
 def _master_of(course: Course, path: Path, cells: list[Cell]) -> Master:
