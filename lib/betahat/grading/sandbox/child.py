@@ -12,8 +12,10 @@ from pathlib import Path
 
 import msgspec
 
+from betahat.errors import BetahatError
 from betahat.grading.sandbox.messages import (
     MOST_REPLY_BYTES,
+    READY,
     Answered,
     Finished,
     Lost,
@@ -44,7 +46,7 @@ class Child:
             self._connect(setup)
         except BaseException as error:
             self._open.close()
-            if isinstance(error, OSError | ValueError):
+            if isinstance(error, OSError):
                 raise warm.failure() from error
             raise
 
@@ -63,12 +65,16 @@ class Child:
         self._lifeline, self._channel = (mine for mine, _ in pairs)
         stdout, stderr, self._probe = (end for end, _ in pipes)
         self._streams: dict[int, StreamName] = {stdout: "stdout", stderr: "stderr"}
-        pid, scratch = self._lifeline.recv(_CHUNK).split(b" ", 1)
+        pid, _, scratch = self._lifeline.recv(_CHUNK).partition(b" ")
+        if not pid:
+            raise ConnectionError
         self._pid = int(pid)
         self._channel.sendall(pickle.dumps(tuple(setup)))
-        ready, listeners, _, _ = socket.recv_fds(self._channel, 1, 1)
+        ready, listeners, _, _ = socket.recv_fds(self._channel, _CHUNK, 1)
         if not ready:
             raise ConnectionError
+        if ready != READY:
+            raise BetahatError(f"A file could not be put beside the notebook: {ready.decode()}")
         self._channel.settimeout(_SECONDS_TO_SEND)
         given = sum(map(len, setup.files.values()))
         self.supervisor = Supervisor(

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec import Meta, Struct, field
 
+READY = b"+"
 MOST_REPLY_BYTES = 16_000_000
 MOST_MESSAGE_CHARACTERS = 2000
 MOST_TRACEBACK_LINES = 20
@@ -29,6 +30,8 @@ class CellRun:
         The cell's value as text, even when outputs are not kept.
     lost
         It hung, crashed or hit a limit, so it should not be run again.
+    salvage
+        Of a lost cell, the statements that are safe to run again. See ``Session.salvage``.
     """
 
     outputs: list[dict[str, Any]]
@@ -36,6 +39,7 @@ class CellRun:
     error_text: str = ""
     result: str | None = None
     lost: bool = False
+    salvage: frozenset[int] = frozenset()
 
 
 class Setup(NamedTuple):

@@ -21,8 +21,9 @@ _DUMPED = re.compile(r'^  File "(.{1,500})", line \d+ in (\S{1,200})$', re.MULTI
 
 
 def function_key(filename: str, name: str) -> str | None:
-    """How a user's function is known in every session. A cell is named after its text."""
-    if not is_users(filename) or (name.startswith("<") and name != "<lambda>"):
+    """How a student's function is known in every session. A cell is named after its text."""
+    is_students = is_users(filename) and not filename.startswith("<instructor-")
+    if not is_students or (name.startswith("<") and name != "<lambda>"):
         return None
     return f"{name} {PurePosixPath(filename).name}".encode("ascii", "backslashreplace").decode()
 

@@ -2,11 +2,12 @@
 
 import sys
 import tempfile
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Self
 
 from betahat.errors import BetahatError
+from betahat.grading.sandbox.asked import asked_names
 from betahat.grading.sandbox.messages import Setup
 from betahat.grading.sandbox.session import Session
 from betahat.grading.sandbox.warm_process import WarmProcess, cannot_confine
@@ -43,7 +44,7 @@ class Sandbox:
         seconds: float,
         hung: set[str],
         keep_outputs: bool,
-        asked: Collection[str] = (),
+        model_answers: Iterable[str] = (),
     ) -> Session:
         """A fresh Python in a scratch folder of its own.
 
@@ -60,16 +61,17 @@ class Sandbox:
             The session adds to it.
         keep_outputs
             Whether to draw figures and return what cells show.
-        asked
-            The names that the model answers define. A test sees the student's version of these,
-            even where a builtin or a function of the instructor's has the same name.
+        model_answers
+            Their sources, of which only the names that they define enter the session. A test sees
+            the student's version of those, even of a builtin or of a stub in a locked cell.
         """
         if not self._warm:
             raise cannot_confine("this system is not Linux.")
         for path in map(PurePosixPath, files):
             if path.is_absolute() or ".." in path.parts:
                 raise BetahatError(f"The file {str(path)!r} is outside the notebook's folder.")
-        setup = Setup(dict(files), dict(environment), seconds, frozenset(asked))
+        asked = frozenset[str]().union(*map(asked_names, model_answers))
+        setup = Setup(dict(files), dict(environment), seconds, asked)
         return Session(self._warm, setup, hung, keep_outputs)
 
     def self_test(self) -> None:
@@ -86,6 +88,6 @@ class Sandbox:
             for action, source in forbidden.items():
                 if session.run(source).error_name != "PermissionError":
                     raise cannot_confine(f"a trial was not refused when it tried to {action}.")
-            allowed = session.run("import colorsys, numpy.f2py.__version__; open('a', 'w').close()")
+            allowed = session.run("import colorsys, matplotlib.sankey; open('a', 'w').close()")
             if allowed.error_name:
                 raise cannot_confine(f"a trial could not use Python ({allowed.error_text}).")

@@ -54,6 +54,10 @@ class Session:
         """Run an instructor's test cell, which has the same protection as a locked one."""
         return self.run_locked(source)
 
+    def salvage(self, source: str, lost: CellRun) -> None:
+        """Run what is safe of a student's cell that another session lost: its definitions."""
+        self._run(Request("student", source, only=lost.salvage))
+
     def call(
         self,
         expression: str,
@@ -112,19 +116,22 @@ class Session:
         return step
 
     def _replay(self) -> None:
-        """Catch up in a new child. A cell that is lost this time is left out from now on."""
+        """Catch up in a new child. A cell that is lost this time is cut down for the next."""
+        deadline = time.monotonic() + self._replay_seconds
         self._child = Child(self._warm, self._setup)
         for position, request in enumerate(self._history):
-            started = time.monotonic()
+            if request.only == frozenset():
+                continue
             step = take_step(self._child, request, self._setup.seconds, set())
-            self._replay_seconds -= time.monotonic() - started
             if step.lost:
-                self._history[position] = request._replace(only=step.kept_statements)
-            if not step.usable or self._replay_seconds <= 0:
-                if request.only is not None:
-                    del self._history[position]
+                kept = sorted(step.kept_statements)
+                # A statement can finish and still do harm, so a second loss halves what is left.
+                kept = kept if request.only is None else kept[: len(request.only) // 2]
+                self._history[position] = request._replace(only=frozenset(kept))
+            if not step.usable or time.monotonic() > deadline:
                 self._drop_child()
-                return
+                break
+        self._replay_seconds = deadline - time.monotonic()
 
     def _drop_child(self) -> None:
         if self._child:
@@ -139,5 +146,6 @@ class Session:
                 outputs.add(output)
             shown = [in_nbformat(each) for each in (*outputs.kept(), step.failure) if each]
         if step.failure:
-            return CellRun(shown, step.failure.ename, step.failure.evalue, lost=step.lost)
-        return CellRun(shown, result=step.result, lost=step.lost)
+            name, text = step.failure.ename, step.failure.evalue
+            return CellRun(shown, name, text, lost=step.lost, salvage=step.kept_statements)
+        return CellRun(shown, result=step.result)

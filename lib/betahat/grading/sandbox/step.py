@@ -50,6 +50,8 @@ def take_step(child: Child, request: Request, seconds: float, hung: set[str]) ->
             child.supervisor.check()
         step.outputs, step.failure = finished.outputs, finished.failure
         step.result, step.usable = finished.result, not finished.crowded
+        # What a stopped cell has started would go on running beside the later ones.
+        step.usable &= not step.timed_out or child.supervisor.is_alone()
         step.lost |= finished.crowded or bool(step.failure and step.failure.ename == "MemoryError")
     except Lost as loss:
         child.signal_all(signal.SIGKILL)

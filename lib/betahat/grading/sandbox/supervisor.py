@@ -70,14 +70,20 @@ class Supervisor:
             limit = f"{DISK_MEGABYTES} MB or {MOST_FILES:,} files"
             raise Lost("OSError", f"it wrote more than {limit}")
 
+    def is_alone(self) -> bool:
+        """Whether the child has no other process or thread."""
+        return self._tasks() <= 1
+
     def _error_for_signal(self, target: int) -> int:
         inside = target in (0, -self._leader) or (target > 0 and _group(target) == self._leader)
         return 0 if inside else errno.EPERM
 
     def _error_for_fork(self) -> int:
         self._has_forked = True
-        tasks = sum(len(_entries(f"/proc/{pid}/task")) for pid in self._members())
-        return 0 if tasks < MOST_TASKS else errno.EAGAIN
+        return 0 if self._tasks() < MOST_TASKS else errno.EAGAIN
+
+    def _tasks(self) -> int:
+        return sum(len(_entries(f"/proc/{pid}/task")) for pid in self._members())
 
     def _members(self) -> list[int]:
         if not self._has_forked:

@@ -25,6 +25,12 @@ _FIXED = {
     "PIP_NO_INDEX": "1",  # So that `!pip install` fails at once.
     "UV_OFFLINE": "1",
 }
+_FAILED = "The sandbox failed: "
+
+
+def last_words(error: Exception) -> bytes:
+    """What the warm process writes to its log when it cannot go on."""
+    return f"{_FAILED}{type(error).__name__}: {error}\n".encode(errors="replace")
 
 
 def cannot_confine(reason: str) -> BetahatError:
@@ -68,8 +74,9 @@ class WarmProcess:
         log = self._log
         if log.closed:
             return BetahatError("The sandbox is closed.")
-        if words := os.pread(log.fileno(), 100_000, 0).decode(errors="replace").strip():
-            return cannot_confine(words.splitlines()[-1])
+        written = os.pread(log.fileno(), 1_000_000, 0).decode(errors="replace")
+        if _FAILED in written:
+            return cannot_confine(written.rpartition(_FAILED)[2].strip())
         return BetahatError("The process that runs students' code was ended. Grade again.")
 
     def close(self) -> None:

@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 from betahat.grading.sandbox.inside.scratch import remove_tree
+from betahat.grading.sandbox.warm_process import last_words
 
 
 def main() -> None:
@@ -38,6 +39,6 @@ try:
 except SystemExit:
     pass
 except Exception as error:
-    os.write(2, f"\n{type(error).__name__}: {error}\n".encode())
+    os.write(2, last_words(error))
 # Unloading the libraries would take a third of a second.
 os._exit(0)

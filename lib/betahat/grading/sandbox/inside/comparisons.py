@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 _PLAIN = frozenset({int, float, complex, bool, str, bytes, type(None), np.float64, np.int64})
+_COLLECTIONS: Any = (list, tuple, set, frozenset, deque, type({}.values()), type({}.items()))
 _METHODS = """
     __eq__ __ne__ __lt__ __le__ __gt__ __ge__ __sub__ __rsub__ __contains__ __array_ufunc__
     __array_function__
@@ -88,9 +89,9 @@ def _is_foreign(method: Any) -> bool:
 def _contents(value: Any) -> Iterator[Any]:
     if isinstance(value, dict):
         return chain(dict.values(value), dict.keys(value))
-    for kind in (list, tuple, set, frozenset, deque, type({}.values()), type({}.items())):
+    for kind in _COLLECTIONS:
         if isinstance(value, kind):
-            return kind.__iter__(value)  # type: ignore[arg-type]
+            return kind.__iter__(value)
     if isinstance(value, pd.DataFrame):
         return (column for _, column in value.items() if column.dtype == object)
     if isinstance(value, np.ndarray | pd.Series):

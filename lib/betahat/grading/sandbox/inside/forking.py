@@ -22,14 +22,15 @@ from betahat.grading.sandbox.inside.confinement import (
 )
 from betahat.grading.sandbox.inside.harness import Harness
 from betahat.grading.sandbox.inside.scratch import move_in, remove_tree
-from betahat.grading.sandbox.messages import Setup
+from betahat.grading.sandbox.messages import READY, Setup
 from betahat.grading.sandbox.supervisor import DISK_MEGABYTES
+from betahat.grading.sandbox.warm_process import last_words
 
 _ORDERS, _CHANNEL, _PROBE = 0, 3, 4
 _LIMITS = {
     resource.RLIMIT_CORE: 0,
     resource.RLIMIT_NOFILE: 256,
-    resource.RLIMIT_FSIZE: DISK_MEGABYTES << 19,
+    resource.RLIMIT_FSIZE: (DISK_MEGABYTES << 20) // 2,
 }
 
 
@@ -108,18 +109,22 @@ class ForkServer:
             with open(channel, "rb", closefd=False) as requests:
                 setup = Setup(*pickle.load(requests))
             listeners = self._confinement.enter(scratch)
-            move_in(scratch, setup.files)
+            connection = socket.socket(fileno=channel)
+            try:
+                move_in(scratch, setup.files)
+            except (OSError, ValueError) as error:
+                connection.sendall(str(error).encode(errors="replace"))
+                raise EOFError from None
             for limit, most in _LIMITS.items():
                 resource.setrlimit(limit, (most, most))
-            connection = socket.socket(fileno=channel)
-            socket.send_fds(connection, [b"+"], listeners)
+            socket.send_fds(connection, [READY], listeners)
             _keep_only(os.open(os.devnull, os.O_RDONLY), stdout, stderr, connection.detach(), probe)
             setup = setup._replace(files={})
             self._harness.serve(setup, _CHANNEL, _PROBE)
         except EOFError:
             pass
         except Exception as error:
-            os.write(2, f"\n{type(error).__name__}: {error}\n".encode())
+            os.write(2, last_words(error))
         finally:
             os._exit(1)
 

@@ -1,5 +1,6 @@
 """The child's loop: take a request, run it, and reply."""
 
+import ast
 import gc
 import os
 import signal
@@ -51,8 +52,6 @@ class Harness:
         self._setup, self._channel, self._probe = setup, channel, Probe(probe)
         self._instructor.asked = setup.asked
         os.environ.update(setup.environment)
-        sys.path.insert(0, "")
-        sys.argv[1:] = []
         np.random.seed()  # noqa: NPY002 (Python's own generator is reseeded by the fork.)
         # A process that a cell forks must not answer in its place.
         os.register_at_fork(after_in_child=self._disconnect)
@@ -66,24 +65,28 @@ class Harness:
     def _step(self, token: str, request: Request) -> Finished:
         shell, reply = self._shell, Finished(token)
         shell.start_cell(request.keep_outputs)
+        self._instructor.patches = set()
         self._probe.reset()
         signal.signal(signal.SIGINT, self._interrupt)
         before, stopped = self._memory.share_used(), False
-        action = self._answer if request.kind in ("call", "read") else self._run_cell
+        is_cell = request.kind in ("student", "instructor")
+        action = self._run_cell if is_cell else self._answer
         try:
             self._guarded(partial(action, reply, request))
         except BaseException as error:
-            shell.failure = describe(error)
+            reply.failure = describe(error)
             stopped = isinstance(error, KeyboardInterrupt | MemoryError)
-        if action == self._run_cell:
+        if is_cell:
             with suppress(BaseException):
                 self._guarded(partial(shell.events.trigger, "post_execute"))
         self._probe.reset()
         used = self._memory.share_used()
         reply.crowded = used > _FULL or (stopped and used > max(_CROWDED, before + _CHEAP_MEMORY))
-        if reply.crowded and not shell.failure and action == self._run_cell:
-            shell.failure = describe(MemoryError(f"it took nearly all of {self._megabytes} MB"))
-        reply.outputs, reply.failure = shell.outputs.kept(), shell.failure
+        if is_cell:
+            full = MemoryError(f"it took nearly all of {self._megabytes} MB")
+            shown = shell.failure or (describe(full) if reply.crowded else None)
+            reply.failure = reply.failure or shown
+        reply.outputs = shell.outputs.kept()
         return reply
 
     def _guarded(self, action: Callable[[], object]) -> None:
@@ -99,25 +102,28 @@ class Harness:
 
     def _run_cell(self, reply: Finished, request: Request) -> None:
         name = cell_name(request.kind, request.source)
-        self._instructor.patches = set()
-        if request.kind == "instructor":
-            self._instructor.reset_shell()
-        statements: Any = self._cells.parse(request.source, name).body
-        if request.kind == "instructor":
-            statements = self._instructor.protected(statements)
+        execute = partial(self._execute, name, request.only)
         value = None
-        for index, statement in enumerate(statements):
-            if request.only is None:
-                value = self._execute(index, statement, name)
-            elif index in request.only:
-                with suppress(Exception):
-                    self._execute(index, statement, name)
+        if request.kind == "instructor":
+            self._instructor.undo_tampering()
+            cell = self._cells.parse(request.source, name, as_written=True)
+            value = self._instructor.run(cell, execute)
+        else:
+            cell = self._cells.parse(request.source, name, as_written=False)
+            for index, statement in enumerate(cell.body):
+                value = execute(index, statement)
         if (text := self._cells.show(value, request.source)) is not None:
             reply.result = encodable(text)
 
-    def _execute(self, index: int, statement: Any, name: str) -> Any:
-        started, before = monotonic(), self._memory.share_used()
-        value = self._cells.execute(statement, name)
+    def _execute(
+        self, name: str, only: frozenset[int] | None, index: int, statement: ast.stmt
+    ) -> Any:
+        if only is not None and index not in only:
+            return None
+        started, before, value = monotonic(), self._memory.share_used(), None
+        # A statement that is saved from a lost cell may need one that is not.
+        with suppress(*([] if only is None else [Exception])):
+            value = self._cells.execute(statement, name)
         if (
             monotonic() - started < _CHEAP_TIME * self._setup.seconds
             and self._memory.share_used() - before < _CHEAP_MEMORY

@@ -8,8 +8,8 @@ the student's.
 import ast
 import builtins
 import inspect
-import re
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable
 from functools import partial
 from numbers import Number
 from types import ModuleType, NoneType
@@ -20,6 +20,7 @@ import numpy as np
 import pandas as pd
 from IPython.core.interactiveshell import InteractiveShell
 
+from betahat.grading.sandbox.inside import mentions
 from betahat.grading.sandbox.inside.comparisons import Comparisons
 from betahat.grading.sandbox.inside.originals import Originals
 from betahat.grading.sandbox.inside.rewriting import HONEST, ORIGINAL, Rewriter
@@ -45,64 +46,71 @@ _DATA = (
     pd.Series,
     pd.DataFrame,
 )
-_SHELL_LISTS = ("ast_transformers", "input_transformers_post", "input_transformers_cleanup")
 
 
 class Instructor:
-    """What the instructor's cells have defined so far, and the guard over it."""
+    """What the instructor's cells have defined so far (their tools), and the guard over it."""
 
     def __init__(self, shell: Shell) -> None:
         self.asked: frozenset[str] = frozenset()
         self.patches: set[str] = set()  # The names that the running cell may itself replace.
-        self._shell = shell
+        self._shell: Any = shell
         self._namespace = shell.user_ns
         self._builtins = {name: value for name, value in vars(builtins).items() if callable(value)}
         self._tools: dict[str, Any] = {}
         self._impostors: dict[str, Any] = {}
         self._comparisons = Comparisons()
-        self._libraries = Originals(_CHECKING_MODULES.split())
-        transformers: Any = shell.input_transformer_manager
-        magics: Any = shell.magics_manager
-        owners = (Shell, InteractiveShell, type(transformers), *magics.magics.values())
-        for owner in (*_CHECKING_CLASSES, *owners):
-            self._libraries.watch(owner)
-        lists = [*(getattr(shell, name) for name in _SHELL_LISTS), transformers.line_transforms]
-        self._lists = [list(each) for each in lists]
-        self._attributes = set(vars(shell))
+        self._originals = Originals(_CHECKING_MODULES.split())
+        reader, magics = self._shell.input_transformer_manager, self._shell.magics_manager.magics
+        ipython = (shell, Shell, InteractiveShell, reader, type(reader), *magics.values())
+        for owner in (*_CHECKING_CLASSES, *ipython):
+            self._originals.watch(owner)
+        self._transformers = [list(each) for each in self._shell_transformers()]
 
-    def reset_shell(self) -> None:
-        """Undo changes to how IPython reads a cell, reports its errors and shows numbers."""
-        shell: Any = self._shell
-        self._libraries.restore()
-        for name in set(vars(shell)) - self._attributes:
-            if inspect.isfunction(getattr(Shell, name, None)):
-                delattr(shell, name)
-        lists = [getattr(shell, name) for name in _SHELL_LISTS]
-        lists.append(shell.input_transformer_manager.line_transforms)
-        for current, original in zip(lists, self._lists, strict=True):
+    def undo_tampering(self) -> None:
+        """Put back the libraries, and how IPython reads a cell and reports its errors."""
+        self._originals.restore(accepting=self.asked)
+        for current, original in zip(self._shell_transformers(), self._transformers, strict=True):
             current[:] = original
-        shell.custom_exceptions = ()
+        self._shell.custom_exceptions = ()
 
-    def protected(self, statements: list[ast.stmt]) -> Iterator[ast.stmt]:
-        """A cell's statements, rewritten. Between them it undoes what an answer has patched."""
-        nodes = [list(ast.walk(statement)) for statement in statements]
-        cell = [node for statement in nodes for node in statement]
-        imported = set(_imported(cell))
-        self.patches = set(_patched(cell))
-        self._comparisons.start_cell(cell)
-        rewriter = Rewriter({*self._builtins, *self._tools, *_tool_names(cell)})
-        for statement, inside in zip(statements, nodes, strict=True):
-            self._libraries.watch_modules(imported)
+    def run(self, cell: ast.Module, execute: Callable[[int, ast.stmt], Any]) -> Any:
+        """Execute a cell's statements, and after each undo what an answer has patched."""
+        parts = [list(ast.walk(statement)) for statement in cell.body]
+        nodes = [node for part in parts for node in part]
+        modules = set(mentions.imported(nodes))
+        self._forget_fakes(modules)
+        self._originals.watch_modules(modules)
+        self.patches = set(mentions.patched(nodes))
+        self._comparisons.start_cell(nodes)
+        rewriter = Rewriter({*self._builtins, *self._tools, *mentions.bound(nodes)})
+        value = None
+        for index, (statement, part) in enumerate(zip(cell.body, parts, strict=True)):
             self._find_impostors()
             for names in (vars(builtins), self._namespace):
                 names.update({ORIGINAL: self._original, HONEST: self._comparisons.honest})
-            before, bound = dict(self._namespace), set(_bound(inside))
+            before = dict(self._namespace)
             try:
-                yield ast.fix_missing_locations(rewriter.visit(statement))
+                value = execute(index, ast.fix_missing_locations(rewriter.visit(statement)))
             finally:
-                self._libraries.restore(accepting=self.patches)
-                self._libraries.watch_modules(imported)
-                self._note_tools(bound, before)
+                self._originals.restore(accepting=self.patches)
+                self._originals.watch_modules(modules)
+                self._note_tools(set(mentions.bound(part)), before)
+        return value
+
+    def _shell_transformers(self) -> list[list[Any]]:
+        shell = self._shell
+        reader = shell.input_transformer_manager
+        text = (shell.input_transformers_post, reader.cleanup_transforms, reader.line_transforms)
+        return [shell.ast_transformers, *text]
+
+    def _forget_fakes(self, modules: set[str]) -> None:
+        """A module that a student made up, or imported first and patched, is imported afresh."""
+        for name in modules & sys.modules.keys() - self._originals.modules.keys() - {"__main__"}:
+            contents = getattr(sys.modules[name], "__dict__", {})
+            replaced = (value for key, value in contents.items() if key not in self.asked)
+            if not contents.get("__spec__") or any(map(_is_students_function, replaced)):
+                del sys.modules[name]
 
     def _original(self, name: str, value: Any) -> Any:
         if name in self._impostors and self._impostors[name] is value:
@@ -119,58 +127,32 @@ class Instructor:
         }
 
     def _note_tools(self, bound: set[str], before: dict[str, Any]) -> None:
-        for name in {*before, *self._namespace} if "*" in bound else bound:
+        changed = {name for name, value in self._namespace.items() if before.get(name) is not value}
+        for name in changed if "*" in bound else bound:
             value = self._namespace.get(name)
-            if value is before.get(name) and (name not in bound or "*" in bound):
+            # A local variable of the same name binds nothing here, so it vouches for nothing.
+            if name not in changed and (name in self._impostors or name in self.asked):
                 continue
             if _is_tool(value):
                 self._tools[name] = value
                 # A function is watched for its code, and a class or a test case for its methods.
-                self._libraries.watch(value if isinstance(value, type) else {name: value})
-            elif value is not before.get(name):
+                has_methods = isinstance(value, type | TestCase)
+                self._originals.watch(value if has_methods else {name: value})
+            elif name in changed:
                 self._tools.pop(name, None)
+
+
+def _is_students_function(value: Any) -> bool:
+    return inspect.isfunction(value) and value.__code__.co_filename.startswith("<student-")
 
 
 def _is_tool(value: Any) -> bool:
     if not (inspect.isroutine(value) or isinstance(value, _TOOLS)):
         return False
-    parts = list(vars(value).values()) if isinstance(value, type) else [value]
-    codes = [each.__code__ for each in parts if inspect.isfunction(each)]
-    return not any(code.co_filename.startswith("<student-") for code in codes)
+    parts = vars(value).values() if isinstance(value, type) else [value]
+    return not any(map(_is_students_function, parts))
 
 
 def _is_data(value: Any) -> bool:
     """Whether a name such as ``sum`` or ``stats`` was merely reused for a result."""
     return isinstance(value, _DATA) and not callable(value) and type(value).__module__ != "__main__"
-
-
-def _bound(nodes: list[ast.AST]) -> Iterator[str]:
-    yield from _tool_names(nodes)
-    yield from (n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Del))
-
-
-def _tool_names(nodes: list[ast.AST]) -> Iterator[str]:
-    for node in nodes:
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-            yield node.name
-        elif isinstance(node, ast.alias):
-            yield node.asname or node.name.partition(".")[0]
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            yield node.id
-
-
-def _imported(nodes: list[ast.AST]) -> Iterator[str]:
-    for node in nodes:
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            yield from (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))
-
-
-def _patched(nodes: list[ast.AST]) -> Iterator[str]:
-    """Attributes that the code assigns, or names in a string as ``mock.patch`` takes them."""
-    for node in nodes:
-        if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load):
-            yield node.attr
-        elif isinstance(node, ast.Constant) and re.fullmatch(r"[\w.]+", str(node.value)):
-            yield str(node.value).rpartition(".")[2]

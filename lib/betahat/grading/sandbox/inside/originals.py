@@ -1,72 +1,82 @@
 """Functions and classes as they were, to put back after a cell has replaced them."""
 
 import sys
+
+# Builtins may be among the things replaced, so this module has its own references to them.
+from builtins import all, len, map, setattr, zip  # noqa: UP029
 from collections.abc import Container, Iterable
+from functools import partial
 from operator import attrgetter, is_
 from types import FunctionType, ModuleType
 from typing import Any
 
 # Students replace these in good faith, and no verdict rests on them.
-_FREE = {"input", "print", "excepthook", "displayhook", "showwarning", "formatwarning", "_"}
+_FREE = {"input", "print", "excepthook", "displayhook", "warn", "showwarning", "formatwarning"}
 _CODE = attrgetter("__code__")
 
 
 class Originals:
-    """Watches modules, classes and tables. It leaves their data alone, and what is added."""
+    """Watches modules, classes, objects and dicts. It leaves their data alone."""
 
     def __init__(self, modules: Iterable[str]) -> None:
         self._watched: dict[int, _Snapshot] = {}
-        self._modules: dict[str, ModuleType] = {}
+        self.modules: dict[str, ModuleType] = {}
         self.watch_modules(modules)
 
     def watch_modules(self, names: Iterable[str]) -> None:
         """Watch those of the modules that are loaded, and their places in ``sys.modules``."""
         for name in names:
-            if name not in self._modules and name != "__main__" and name in sys.modules:
-                self._modules[name] = sys.modules[name]
+            if name not in self.modules and name != "__main__" and sys.modules.get(name):
+                self.modules[name] = sys.modules[name]
                 self.watch(sys.modules[name])
 
     def watch(self, owner: Any) -> None:
-        """Remember what a module, a class or a dict holds now, unless it is watched already."""
+        """Remember what something holds now, unless it is watched already."""
         if id(owner) not in self._watched:
             self._watched[id(owner)] = _Snapshot(owner)
 
-    def restore(self, accepting: Container[str] = ()) -> None:
+    def restore(self, accepting: Container[str]) -> None:
         """Undo every replacement, but take those of the accepted names as the new originals."""
         for snapshot in self._watched.values():
             snapshot.restore(accepting)
-        for name, module in self._modules.items():
+        for name, module in self.modules.items():
             if name not in accepting:
                 sys.modules[name] = module
 
 
 class _Snapshot:
-    # Builtins may be among the things replaced, so restoring uses its own references to them.
-    _all, _map, _zip, _setattr = all, map, zip, setattr
-
     def __init__(self, owner: Any) -> None:
         self._owner = owner
         self._now = owner if isinstance(owner, dict) else vars(owner)
-        self._put = owner.__setitem__ if owner is self._now else self._set_attribute
-        self._held = {
+        self._put = owner.__setitem__ if owner is self._now else partial(setattr, owner)
+        self._first = {
             name: value
             for name, value in self._now.items()
             if name not in _FREE and (callable(value) or isinstance(value, ModuleType))
         }
+        self._held = dict(self._first)
+        self._names = set(self._now)
         self._functions = [each for each in self._held.values() if type(each) is FunctionType]
         self._codes = list(map(_CODE, self._functions))
 
     def restore(self, accepting: Container[str]) -> None:
-        every, each = self._all, self._map
-        if not every(each(is_, each(self._now.get, self._held), self._held.values())):
+        if not all(map(is_, map(self._now.get, self._held), self._held.values())):
             for name, original in self._held.items():
-                if name in accepting:
+                if name in accepting or self._now.get(name) is self._first[name]:
                     self._held[name] = self._now.get(name)
                 elif self._now.get(name) is not original:
                     self._put(name, original)
-        if not every(each(is_, each(_CODE, self._functions), self._codes)):
-            for function, code in self._zip(self._functions, self._codes, strict=True):
+        if not all(map(is_, map(_CODE, self._functions), self._codes)):
+            for function, code in zip(self._functions, self._codes, strict=True):
                 function.__code__ = code
+        if len(self._now) != len(self._names) and self._now is not self._owner:
+            self._remove_overrides(accepting)
 
-    def _set_attribute(self, name: str, value: Any) -> None:
-        self._setattr(self._owner, name, value)
+    def _remove_overrides(self, accepting: Container[str]) -> None:
+        """Remove what was added to hide an inherited method, such as ``DataFrame.equals``."""
+        owner = self._owner
+        ancestors = owner.__mro__[1:] if isinstance(owner, type) else type(owner).__mro__
+        for name in self._now.keys() - self._names:
+            if name not in accepting and any(callable(vars(a).get(name)) for a in ancestors):
+                delattr(owner, name)
+        self._names = set(self._now)

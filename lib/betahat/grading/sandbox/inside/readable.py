@@ -26,6 +26,7 @@ _SYSTEM = """
 def readable_paths(hidden: Sequence[Path]) -> dict[Path, Access]:
     """Python, its packages and the system's programs, less what is hidden."""
     course = installed_course().root
+    home = Path(os.path.expanduser("~"))  # noqa: PTH111 (Path.home can raise.)
     prefixes = {"/", "/usr", "/usr/local", sys.prefix, sys.base_prefix}
     # These are needed wherever they are: a virtual environment can lie in the class folder.
     needed = _existing(
@@ -34,12 +35,12 @@ def readable_paths(hidden: Sequence[Path]) -> dict[Path, Access]:
         *zoneinfo.TZPATH,
         *site.getsitepackages(),
         Path(sys.prefix, "pyvenv.cfg"),
-        Path(betahat.__file__).parents[1],
-        Path.home() / ".fonts",
-        Path.home() / ".local/share/fonts",
+        *Path(betahat.__file__).parents[:2],
+        home / ".fonts",
+        home / ".local/share/fonts",
     )
     imported_from = {path for path in _existing(*sys.path) if not _under(path, [*hidden, course])}
-    private = [*hidden, *_existing(Path.home(), tempfile.gettempdir())]
+    private = [*hidden, *_existing(home, tempfile.gettempdir())]
     return dict(rule for top in needed | imported_from for rule in around(top, private, course))
 
 

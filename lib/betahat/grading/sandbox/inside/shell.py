@@ -52,7 +52,7 @@ class Shell(InteractiveShell):
 
     def system(self, cmd: str) -> None:
         # IPython's own version needs a terminal device.
-        command = self.var_expand(cmd, depth=1)
+        command = self.var_expand(cmd, depth=1)  # type: ignore[no-untyped-call]
         pipe, merged = subprocess.PIPE, subprocess.STDOUT
         with subprocess.Popen(command, shell=True, stdout=pipe, stderr=merged) as process:
             assert process.stdout
@@ -65,7 +65,7 @@ class Shell(InteractiveShell):
         """There are no windows."""
 
     def enable_matplotlib(self, gui: Any = None) -> Any:
-        return super().enable_matplotlib("inline")
+        return super().enable_matplotlib("inline")  # type: ignore[no-untyped-call]
 
     def _tee(self, channel: str) -> Any:
         # IPython 9 would keep all that is printed.

@@ -30,6 +30,10 @@ def warm_harness(megabytes: int) -> Harness:
     scipy.linalg.solve(square @ square + 1, square)
     harness = Harness(megabytes)
     _draw_a_figure()
+    # As in a kernel, the notebook's folder comes between the standard library and the packages.
+    packages = [place for place, folder in enumerate(sys.path) if folder.endswith("-packages")]
+    sys.path.insert(min(packages, default=len(sys.path)), "")
+    del sys.argv[1:]
     return harness
 
 
