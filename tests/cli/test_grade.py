@@ -1,3 +1,6 @@
+from pathlib import Path
+
+from betahat.cli.grade import _outcome
 from betahat.grading.batch.summary import Summary
 
 
@@ -16,8 +19,10 @@ def test_from_a_new_class_to_marks_and_a_list_of_problems(betahat, tmp_path):
 
 
 def test_notes_and_unmarked_answers_need_no_attention():
-    assert not Summary(1, to_mark=3, notes={"ada": ["a note"]}).needs_attention
-    assert Summary(1, to_mark_again={"ada": ["why"]}).needs_attention
+    quiet = Summary(1, to_mark=3, notes={"ada": ["a note"]})
+    assert not _outcome("week", quiet, Path()).problems
+    flagged = _outcome("week", Summary(1, to_mark_again={"ada": ["why"]}), Path())
+    assert list(flagged.problems.values()) == [["ada: why"]]
 
 
 def test_a_timeout_must_be_positive(betahat):

@@ -1,5 +1,6 @@
 """``betahat grade``"""
 
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -8,11 +9,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from betahat.cli.failures import require_extra
+from betahat.cli.outcomes import show_outcome
 from betahat.errors import BetahatError
 
 if TYPE_CHECKING:
     from betahat.grading.batch.markers import Marker
     from betahat.grading.batch.summary import Progress, Summary
+    from betahat.grading.lms.outcome import Outcome
 
 _MOST_NOTES = 20
 
@@ -45,6 +48,8 @@ def grade(
     require_extra("grading", "nbgrader", "filelock")
     if not 0 < timeout <= 86_400:
         raise BetahatError(f"--timeout is {timeout:g}. Give seconds above 0, up to a day's worth.")
+    # jsonschema takes over a second to load this optional grammar, which no notebook needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from betahat.grading.batch.processes import usable_cores
 
     jobs = jobs or usable_cores()
@@ -75,8 +80,7 @@ def grade(
             force=force,
             progress=stack.enter_context(_progress_bar()),
         )
-    _show(chapter, summary, folder.feedback("STUDENT", chapter))
-    raise typer.Exit(int(summary.needs_attention))
+    show_outcome(_outcome(chapter, summary, folder.feedback("STUDENT", chapter)))
 
 
 @contextmanager
@@ -106,43 +110,36 @@ def _progress_bar() -> Iterator["Progress"]:
         yield show
 
 
-def _show(chapter: str, summary: "Summary", feedback: Path) -> None:
+def _outcome(chapter: str, summary: "Summary", feedback: Path) -> "Outcome":
+    from betahat.grading.lms.outcome import Outcome
+
     late = f", {summary.late} late" if summary.late else ""
-    typer.secho(
+    lines = [
         f"{chapter}: {summary.students} handed in{late}. {summary.graded} graded, "
         f"{summary.unchanged} unchanged.",
-        bold=True,
-    )
-    typer.echo(f"Feedback is in {feedback} ({summary.new_feedback} new or updated).")
+        f"Feedback is in {feedback} ({summary.new_feedback} new or updated).",
+        "",
+        "Next, in the class folder:",
+    ]
+    if waiting := summary.to_mark + sum(map(len, summary.to_mark_again.values())):
+        lines += [
+            f"  jupyter lab, then Nbgrader > Formgrader (answers for you to mark: {waiting})",
+            f"  betahat grade {chapter} (to put your marks in the feedback)",
+        ]
+    lines += [f"  betahat report {chapter}", f"  betahat export {chapter} --out marks.csv"]
     notes = _lines(summary.notes)
     if len(notes) > _MOST_NOTES:
-        notes[_MOST_NOTES:] = [f"  and {len(notes) - _MOST_NOTES} more"]
-    for heading, colour, lines in (
-        ("Notes:", None, notes),
-        (
-            "Not graded in full. Solve each of these, then grade again:",
-            "red",
-            _lines(summary.problems),
-        ),
-        (
-            "The answer has changed under your mark or comment. Mark these again:",
-            "yellow",
-            _lines(summary.to_mark_again),
-        ),
-    ):
-        if lines:
-            typer.secho(f"\n{heading}", fg=colour)
-            typer.echo("\n".join(lines))
-    if waiting := summary.to_mark + sum(map(len, summary.to_mark_again.values())):
-        typer.echo(
-            f"\nAnswers for you to mark: {waiting}. Start `jupyter lab` in the class folder and "
-            "open Nbgrader > Formgrader.\nThen grade again, to put your marks in the feedback."
-        )
-    typer.echo(f"\nNext: `betahat report {chapter}` and `betahat export {chapter} --out FILE`.")
+        notes[_MOST_NOTES:] = [f"and {len(notes) - _MOST_NOTES} more"]
+    problems = {
+        "Not graded in full. Solve each of these, then grade again:": summary.problems,
+        "The answer changed under your mark or comment. Mark these again:": summary.to_mark_again,
+    }
+    return Outcome(
+        summary=lines,
+        notes={"Notes:": notes} if notes else {},
+        problems={heading: _lines(found) for heading, found in problems.items() if found},
+    )
 
 
 def _lines(by_student: dict[str, list[str]]) -> list[str]:
-    texts = (
-        f"  {student}: {text}" for student in sorted(by_student) for text in by_student[student]
-    )
-    return ["".join(c if c.isprintable() else " " for c in text) for text in texts]
+    return [f"{student}: {text}" for student in sorted(by_student) for text in by_student[student]]

@@ -3,7 +3,6 @@ from dataclasses import dataclass
 
 import nbformat
 import pytest
-from betahat.grading.sandbox import Sandbox
 from class_work import Work
 from small_course import _master
 
@@ -12,6 +11,7 @@ from betahat.grading.batch.run import grade_chapter
 from betahat.grading.class_folder import open_class_folder
 from betahat.grading.marking import mark_submission
 from betahat.grading.new_class import add_chapter, make_class_folder
+from betahat.grading.sandbox import Sandbox
 from betahat.notebooks.chapters import installed_course
 
 WRONG = "def double(x):\n    return x + 2"

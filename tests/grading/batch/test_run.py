@@ -101,7 +101,7 @@ def test_a_damaged_attempt_keeps_the_earlier_marks_and_is_listed_until_solved(gr
     assert record.problems
     assert len(record.notebooks) == 2
     graded.hand_in("ada")
-    assert not graded.grade().needs_attention
+    assert not graded.grade().problems
 
 
 def test_a_failure_of_the_grader_costs_one_student_and_is_tried_again(week, monkeypatch):

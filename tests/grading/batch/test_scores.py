@@ -55,7 +55,7 @@ def test_only_a_changed_answer_is_flagged_and_until_it_is_marked_again(graded, d
     assert graded.rows()["ada"]["sums-why"] == (None, 2, True)
     assert graded.rows()["ada"]["sums-total-check"] == (1, 0.5, False)
     graded.set("ada", "why", manual_score=3)
-    assert not graded.grade(force=True, only=["ada"]).needs_attention
+    assert not graded.grade(force=True, only=["ada"]).to_mark_again
     assert graded.rows()["ada"]["sums-why"] == (None, 3, False)
 
 
@@ -83,5 +83,5 @@ def test_flags_set_by_hand_survive_a_regrade(graded):
         book.find_submission_notebook("sums", "week", "ada").flagged = True
         book.db.commit()
     before = graded.rows()
-    assert not graded.grade(force=True, only=["ada"]).needs_attention
+    assert not graded.grade(force=True, only=["ada"]).to_mark_again
     assert graded.rows() == before

@@ -1,6 +1,7 @@
 """Marking on a dask.distributed cluster. Submissions go out and marks come back as messages."""
 # mypy: disable-error-code="no-untyped-call"
 
+import logging
 import pickle
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -27,6 +28,7 @@ from betahat.grading.results import MarkedSubmission, Submission
 
 SECONDS_TO_CONNECT = 10
 SECONDS_WITHOUT_WORKERS = 20
+_SECONDS_TO_ANSWER = 60
 _RELEASE = version("betahat")
 
 
@@ -63,6 +65,8 @@ class ClusterMarker:
 
     @contextmanager
     def _connected(self) -> Iterator[Client]:
+        # Dask logs tracebacks for the failures that get a plain message here.
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
         try:
             client = Client(self.address, timeout=SECONDS_TO_CONNECT)
         except (OSError, ValueError) as error:
@@ -85,7 +89,7 @@ class ClusterMarker:
         while True:
             if client.status != "running":
                 raise ConnectionError
-            if threads := sum(client.nthreads().values()):
+            if threads := sum(client.nthreads(callback_timeout=_SECONDS_TO_ANSWER).values()):
                 return threads
             if time.monotonic() > deadline:
                 raise BetahatError(

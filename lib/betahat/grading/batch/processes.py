@@ -15,7 +15,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # New work waits while this much is on its way, so that a class of huge files fits in memory.
-BYTES_IN_FLIGHT = 128 * 2**20
+BYTES_IN_FLIGHT = 96 * 2**20
 _TRIES = 2
 
 

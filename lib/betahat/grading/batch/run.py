@@ -68,7 +68,9 @@ def _students(folder: ClassFolder, chapter: str, only: Sequence[str]) -> list[st
         )
     for student in only:
         if student not in students:
-            raise unknown_name(f"submission of {chapter} by", student, students)
+            raise unknown_name(
+                f"submission of {chapter} by", student, filter(str.isprintable, students)
+            )
     return sorted(set(only)) or students
 
 

@@ -23,20 +23,18 @@ def settle(
     """Bring late penalties and feedback up to date, and fill in the summary."""
     standings: dict[str, Standings] = {}
     for group in groups_of(students):
+        records = {each: read_record(store.place(each)) or Record("", [], []) for each in group}
+        summary.problems |= {each: r.problems for each, r in records.items() if r.problems}
         with store.book.editing(group) as entries:
-            for student in group:
-                record = read_record(store.place(student)) or Record("", [], [])
-                if record.problems:
-                    summary.problems[student] = list(record.problems)
-                if entry := entries.get(student):
-                    missing = [each.name for each in record.notebooks if each.file is None]
-                    policy.apply(student, entry, not_handed_in=missing)
-                    summary.late += policy.seconds_late(entry) > 0
-                    for name in missing:
-                        note = f"{name}.ipynb was not handed in, and gets 0."
-                        summary.notes.setdefault(student, []).append(note)
-                    _find_marking(store, student, entry, record, summary)
-                    standings[student] = standings_of(entry)
+            for student, entry in entries.items():
+                policy.apply(student, entry, not_handed_in=_not_handed_in(records[student]))
+        for student, entry in entries.items():
+            summary.late += policy.seconds_late(entry) > 0
+            for name in _not_handed_in(records[student]):
+                note = f"{name}.ipynb was not handed in, and gets 0."
+                summary.notes.setdefault(student, []).append(note)
+            _find_marking(store, student, entry, records[student], summary)
+            standings[student] = standings_of(entry)
 
     def write(student: str) -> bool:
         return write_feedback(store.folder, store.assignment, student, standings[student])
@@ -48,6 +46,10 @@ def settle(
             summary.problems.setdefault(student, []).append(problem)
         else:
             summary.new_feedback += wrote
+
+
+def _not_handed_in(record: Record) -> list[str]:
+    return [notebook.name for notebook in record.notebooks if notebook.file is None]
 
 
 def _find_marking(

@@ -24,7 +24,3 @@ class Summary:
     problems: dict[str, list[str]] = field(default_factory=dict)
     to_mark_again: dict[str, list[str]] = field(default_factory=dict)
     notes: dict[str, list[str]] = field(default_factory=dict)
-
-    @property
-    def needs_attention(self) -> bool:
-        return bool(self.problems or self.to_mark_again)
