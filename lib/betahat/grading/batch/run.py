@@ -68,9 +68,8 @@ def _students(folder: ClassFolder, chapter: str, only: Sequence[str]) -> list[st
         )
     for student in only:
         if student not in students:
-            raise unknown_name(
-                f"submission of {chapter} by", student, filter(str.isprintable, students)
-            )
+            known = [each for each in students if each.isprintable()]
+            raise unknown_name(f"submission of {chapter} by", student, known)
     return sorted(set(only)) or students
 
 
