@@ -181,3 +181,15 @@ def test_another_chapters_download_is_refused(room):
 
     assert "has notebooks of 02_mlr, and none of 01_slr" in result.stderr
     assert room.students() == []
+
+
+def test_a_number_that_several_names_share_is_not_taken_for_an_id(room):
+    result = room.collect({"ada_2026_09_14.ipynb": ADA, "bo_2026_09_14.ipynb": BO})
+
+    assert "ada_2026_09_14.ipynb" in result.stderr
+    assert room.students() == []
+
+
+def test_a_path_that_is_missing_or_holds_the_class_is_refused(room):
+    assert "There is no" in room.collect(room.scratch / "lost.zip").stderr
+    assert "class's own files" in room.collect(room.root).stderr

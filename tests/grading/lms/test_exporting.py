@@ -107,3 +107,8 @@ def test_neither_the_lms_file_nor_the_classs_data_is_written_over(room, out):
 
     assert result.exit_code == 1
     assert tree(room.scratch) == before
+
+
+def test_an_export_that_cannot_be_meant_is_refused(room):
+    assert "Nobody has handed in" in room.export()[0].stderr
+    assert "--into" in room.export(None, "--column", "Homework")[0].stderr

@@ -87,6 +87,8 @@ def test_only_the_chapters_cells_change_however_the_sheet_was_saved(room, layout
         ("id,quiz,01_slr\nada\n", "id,quiz,01_slr\nada,,17.5\n"),
         ("id,01_slr\nada,17.50\n", "id,01_slr\nada,17.50\n"),
         ("id,01_slr\nada,Needs Grading\n", "id,01_slr\nada,17.5\n"),
+        ("id,01_slr\nada,1.2E+01\nTotal,12\n", "id,01_slr\nada,17.5\nTotal,12\n"),
+        ("Student,ID,Section,01_slr\nA,ada,B,\n", "Student,ID,Section,01_slr\nA,ada,B,17.5\n"),
         ("id,01_slr\nada,ex\n", "id,01_slr\nada,ex\n"),
     ],
 )
@@ -185,3 +187,11 @@ def test_a_sheet_that_cannot_be_read_is_refused_with_the_cause(room, sheet, caus
 
     assert cause in result.stderr
     assert written is None
+
+
+@pytest.mark.parametrize("written", ["0042", "42", "42.0", "'0042", '="0042"', "００４２"])
+def test_an_id_is_known_after_a_spreadsheet_has_had_it(room, written):
+    room.mark({"0042": 5})
+    sheet = f"01_slr (1),Section,ID,Student\n{{}},A,{written},Ada\n"
+
+    assert room.export(sheet.format(""))[1].decode("utf-8") == sheet.format(5)

@@ -1,7 +1,7 @@
 """Recognising a download, and sorting its files into students' attempts."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 
 from betahat.grading.lms.archive import File
@@ -64,19 +64,24 @@ _Found = list[tuple[File, dict[str, str]]]
 
 
 def _sort(found: _Found, lms: DownloadFormat, download: Download) -> None:
-    names = {parts["id"]: parts.get("name", "") for _, parts in found}
+    names = defaultdict(set)
+    for _, parts in found:
+        if parts.get("name"):
+            names[parts["id"]].add(parts["name"])
     # Anonymous grading calls everybody "Participant", in the site's language.
-    name, *others = set(names.values())
-    is_shared = not others and len(names) > 1 and " " not in name
-    is_anonymous = lms.kind is Id.PARTICIPANT and (
-        is_shared or (name == "Participant" and not others)
-    )
+    first, *others = set().union(*names.values()) or [""]
+    is_shared = lms.kind is Id.PARTICIPANT and len(names) > 1 and not others and " " not in first
+    nameless = {"Participant", first if is_shared else ""}
     # Receipts last: one is kept only where it is all there is, as for a text entry.
     for file, parts in sorted(found, key=lambda each: not each[1]["file"]):
+        if len(names[parts["id"]]) > 1:  # Then it is no id, but perhaps a date in a file's name.
+            download.unmatched.append(file.path)
+            continue
+        name = parts.get("name", "")
         ids: dict[str, str] = {lms.kind: parts["id"]}
         if parts.get("login"):
             ids[Id.LOGIN] = parts["login"]
-        person = person_called("" if is_anonymous else parts.get("name", ""), ids)
+        person = person_called("" if name in nameless else name, ids)
         upload = download.upload(parts["id"], person, parts.get("time", ""))
         upload.late |= bool(parts.get("late"))
         if parts.get("serial"):

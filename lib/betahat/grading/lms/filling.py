@@ -104,4 +104,5 @@ def _decimal_mark(roster: Roster, column: Column) -> str:
 
 
 def _number(text: str) -> float | None:
-    return float(text.replace(",", ".")) if re.fullmatch(r"[-+]?(\d*[.,])?\d+", text) else None
+    is_number = re.fullmatch(r"[-+]?(\d*[.,])?\d+([eE][-+]?\d+)?", text)
+    return float(text.replace(",", ".")) if is_number else None

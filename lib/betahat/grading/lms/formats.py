@@ -23,17 +23,17 @@ class DownloadFormat:
 
 @dataclass(frozen=True)
 class SheetFormat:
-    """``sign`` is found in the header, with tabs between its cells and the next row on a new line.
+    """All ``signs`` are found in the header and the next row, with tabs around each cell.
 
     ``marks`` matches the header of a column that takes marks, and has the group ``title``. The
-    column's maximum is its group ``maximum``, or is in the row that starts with ``maximum_row``,
+    column's maximum is its group ``maximum``, or is in the row that holds ``maximum_row``,
     or in the next column if ``maximum_beside`` matches its header. A sheet that belongs to one
     assignment has no title. ``ids`` gives headers another meaning than in `HEADERS`, and
     ``id_value`` finds the id in a cell.
     """
 
     name: str
-    sign: str
+    signs: tuple[str, ...]
     marks: str
     ids: dict[str, Id] = field(default_factory=dict)
     id_value: dict[Id, str] = field(default_factory=dict)
@@ -75,15 +75,18 @@ DOWNLOADS = (
 SHEETS = (
     SheetFormat(
         "Canvas's gradebook",
-        sign=r"^(student|lastname\tfirstname)\tid\t(.*\t)?(sis \w+ id|section)\b",
-        marks=r"(?P<title>.+) \(\d+\)",
+        signs=(r"\tid\t", r"\t(student|lastname)\t", r"\t(sis \w+ id|section)\t"),
+        marks=r"(?!(section|integration id|root account)$)(?P<title>.+?)( \(\d+\))?",
         ids={"id": Id.CANVAS},
         maximum_row="points possible",
     ),
     SheetFormat(
         "Moodle's grading worksheet",
-        # In any language, two neighbours read like "Last modified (...)".
-        sign=r"(?:^identifier\t.*grade|\t([^\t(:]{9,})\([^\t]*\t\1\().*\n[^\d\t]+\d+\t",
+        signs=(
+            # In any language, two neighbours read like "Last modified (...)".
+            r"\tidentifier\t|\t([^\t(:]{9,})\([^\t]*\t\1\(",
+            r"\t(maximum grade|participant \d+)\t|\)\t.*\n\t[^\d\t]{9,}\d+\t",
+        ),
         marks=r"grade|bewertung|note|calificación",
         ids=dict.fromkeys(["identifier", "id", "identifiant", "identificador"], Id.PARTICIPANT),
         id_value={Id.PARTICIPANT: r"\d+$"},
@@ -91,24 +94,24 @@ SHEETS = (
     ),
     SheetFormat(
         "Moodle's gradebook",
-        sign=r"\t[^\t:]+: [^\t]+ \((real|percentage|letter|punkte|brut)\)",
+        signs=(r" \((real|percentage|letter|punkte|brut)\)\t",),
         marks=r"(?!.*\btotal \()(?:[^:]+: )?(?P<title>.+) \((real|punkte|brut)\)",
     ),
     SheetFormat(
         "Blackboard's Grade Center",
-        sign=r"\] ?\|\d+",
+        signs=(r"\] ?\|\d+\t",),
         marks=r"(?!(weighted )?total \[)(?P<title>.+) "
         r"\[[^\]:]+: (?P<maximum>[\d.,]+)(?! (percent|letter|text|complete))( [^\]]*)?\] ?\|\d+",
     ),
     SheetFormat(
         "Brightspace's gradebook",
-        sign=r"\tend-of-line indicator",
+        signs=(r" points grade <|\tend-of-line indicator\t",),
         marks=r"(?P<title>.+) points grade( <.*?(maxpoints:(?P<maximum>[\d.,]+).*)?>)?",
         id_value=dict.fromkeys([Id.LOGIN, Id.NUMBER], r"[^#].*"),
     ),
     SheetFormat(
         "a plain sheet",
-        sign="",
+        signs=(),
         marks=r"(?P<title>.+?)( (score|points|marks?|grade))?"
         r"( ?[(\[](out of |max\.? |/)?(?P<maximum>[\d.,]+)( (points|pts))?[)\]])?",
     ),

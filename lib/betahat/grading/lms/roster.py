@@ -1,7 +1,6 @@
 """The students in a sheet, and its columns of marks."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,8 +10,9 @@ from betahat.grading.lms.names import squashed
 from betahat.grading.lms.people import Id, Person, person_called
 from betahat.grading.lms.sheet import Sheet, read_sheet
 
-# Excel's ways of keeping an id as text.
-_AS_TEXT = re.compile(r"""^="(.*)"$|^'(?=[\d=+@-])(.*)""")
+# An id that Excel was told to keep as text, or that was taken for a number.
+_DRESSED = re.compile(r"""^="(.*)"$|^'(?=[\d=+@-])(.*)|^(\d+)[.,]0+$""")
+_NOT_STUDENTS = {"", "total", "average", "mean"}
 _NO_VALUE = {"-", "n/a", "na", "#n/a", "null", "none"}
 
 
@@ -69,8 +69,10 @@ def read_roster(path: Path) -> Roster:
             "'id', 'username', 'email' or 'name'."
         )
     filled = ([field.text for field in row] for row in sheet.rows if any(f.text for f in row))
-    start = "\n".join("\t".join(row) for row in (sheet.header, next(filled, [])))
-    layout = next(each for each in SHEETS if re.search(each.sign, start, re.IGNORECASE))
+    start = "\n".join("\t".join(["", *row, ""]) for row in (sheet.header, next(filled, [])))
+    layout = next(
+        each for each in SHEETS if all(re.search(sign, start.casefold()) for sign in each.signs)
+    )
     meanings: dict[str, int] = {}
     for index, header in enumerate(map(squashed, sheet.header)):
         if meaning := layout.ids.get(header) or HEADERS.get(header):
@@ -82,7 +84,8 @@ def read_roster(path: Path) -> Roster:
     people = {
         row: person
         for row, person in people.items()
-        if (person.ids or person.name) and [f.text for f in sheet.rows[row]] != sheet.header
+        if squashed("".join([person.name, *person.ids.values()])) not in _NOT_STUDENTS
+        and [field.text for field in sheet.rows[row]] != sheet.header
     }
     others = (index for index in range(len(sheet.header)) if index not in meanings.values())
     columns = [column for index in others if (column := _column(sheet, index, layout, maxima))]
@@ -96,14 +99,14 @@ def _as_header(cells: list[str]) -> int:
 
 
 def _is_maxima(sheet: Sheet, row: int, layout: SheetFormat) -> bool:
-    return any(field.text.casefold() == layout.maximum_row for field in sheet.rows[row][:3])
+    return any(field.text.casefold() == layout.maximum_row for field in sheet.rows[row])
 
 
 def _person(sheet: Sheet, row: int, layout: SheetFormat, meanings: dict[str, int]) -> Person:
-    texts = {}
-    for meaning, index in meanings.items():
-        text = _AS_TEXT.sub(r"\1\2", unicodedata.normalize("NFC", sheet.text(row, index)))
-        texts[meaning] = text
+    texts = {
+        meaning: _DRESSED.sub(r"\1\2\3", sheet.text(row, index))
+        for meaning, index in meanings.items()
+    }
     ids = {
         kind.value: found[0]
         for kind in Id

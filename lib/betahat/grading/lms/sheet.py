@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from unicodedata import normalize
 
 from charset_normalizer import from_bytes
 
@@ -20,7 +21,7 @@ _ENCODINGS = ["utf_8", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
 
 @dataclass(frozen=True, slots=True)
 class Field:
-    """A cell's text, and where the cell is in the file's text."""
+    """A cell's tidied text, and where the cell is in the file's text."""
 
     text: str
     start: int
@@ -106,7 +107,7 @@ def _rows(content: str, separator: str) -> Iterator[list[Field]]:
     row = []
     for found in cell.finditer(content, int(content.startswith("\ufeff"))):
         text = (found[2] or "").replace('""', '"') + found[3]
-        row.append(Field(" ".join(text.split()), *found.span(1)))
+        row.append(Field(" ".join(normalize("NFKC", text).split()), *found.span(1)))
         if found[4] != separator:
             yield row
             row = []
