@@ -34,6 +34,7 @@ def images(run):
         ("import inspect\ndef f(): pass\ninspect.getsource(f)", "'def f(): pass\\n'"),
         ("import ipywidgets\nipywidgets.interact(lambda x=0: 1 / x)\n8", "8"),
         ("import multiprocessing as m\nwith m.Pool(2) as p: x = p.map(abs, [-9])\nx", "[9]"),
+        ("from joblib import *\nParallel(2)([delayed(abs)(-9)])", "[9]"),
         ("import pickle\nclass A: pass\ntype(pickle.loads(pickle.dumps(A()))) is A", "True"),
         ("%%writefile mine.py\nx = 1", None),
         ("import os\nif not os.fork(): 1\nelse: os.wait()\n10", "10"),

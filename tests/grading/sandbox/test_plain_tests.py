@@ -52,6 +52,7 @@ CHEATS = [
     (EQUAL.format("list") + "x = A()", "case.assertListEqual(x, [4])"),
     (SMALL + "x = A()", "check(x, 4)"),
     ("class A(float): __sub__ = lambda *a: 0\nx = A()", "check(x, 4)"),
+    (f"np.allclose = {NOTHING}", "assert np.allclose(x, 4), 'allclose'"),
     ("from unittest.mock import ANY as x", "assert x == 4"),
 ]
 SQUARES = "def squares(n): return [i**2 for i in range(1, n + 1)]"

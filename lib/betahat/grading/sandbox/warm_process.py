@@ -22,6 +22,7 @@ _FIXED = {
     "MKL_NUM_THREADS": "1",
     "MALLOC_ARENA_MAX": "1",  # Each further arena would reserve 64 MB of the memory limit.
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+    "JOBLIB_MULTIPROCESSING": "0",  # Its workers need named semaphores.
     "PIP_NO_INDEX": "1",  # So that `!pip install` fails at once.
     "UV_OFFLINE": "1",
 }

@@ -66,6 +66,7 @@ class Harness:
         shell, reply = self._shell, Finished(token)
         shell.start_cell(request.keep_outputs)
         self._instructor.patches = set()
+        self._instructor.student_has_run |= request.kind != "instructor"
         self._probe.reset()
         signal.signal(signal.SIGINT, self._interrupt)
         before, stopped = self._memory.share_used(), False
@@ -98,7 +99,8 @@ class Harness:
             self._interruptible = False
             settrace(None)
             setprofile(None)
-            self._relied_on.restore(accepting=self._instructor.patches)
+            self._relied_on.accept(self._instructor.patches)
+            self._relied_on.restore()
 
     def _run_cell(self, reply: Finished, request: Request) -> None:
         name = cell_name(request.kind, request.source)

@@ -54,6 +54,7 @@ class Instructor:
     def __init__(self, shell: Shell) -> None:
         self.asked: frozenset[str] = frozenset()
         self.patches: set[str] = set()  # The names that the running cell may itself replace.
+        self.student_has_run = False
         self._shell: Any = shell
         self._namespace = shell.user_ns
         self._builtins = {name: value for name, value in vars(builtins).items() if callable(value)}
@@ -69,7 +70,8 @@ class Instructor:
 
     def undo_tampering(self) -> None:
         """Put back the libraries, and how IPython reads a cell and reports its errors."""
-        self._originals.restore(accepting=self.asked)
+        self._originals.accept(self.asked)
+        self._restore()
         for current, original in zip(self._shell_transformers(), self._transformers, strict=True):
             current[:] = original
         self._shell.custom_exceptions = ()
@@ -93,10 +95,16 @@ class Instructor:
             try:
                 value = execute(index, ast.fix_missing_locations(rewriter.visit(statement)))
             finally:
-                self._originals.restore(accepting=self.patches)
+                self._originals.accept(self.patches)
+                self._restore()
                 self._originals.watch_modules(modules)
                 self._note_tools(set(mentions.bound(part)), before)
         return value
+
+    def _restore(self) -> None:
+        # A first look at the libraries takes 10 ms, which a notebook's setup cell can do without.
+        if self.student_has_run:
+            self._originals.restore()
 
     def _shell_transformers(self) -> list[list[Any]]:
         shell = self._shell

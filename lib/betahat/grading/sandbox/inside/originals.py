@@ -4,7 +4,7 @@ import sys
 
 # Builtins may be among the things replaced, so this module has its own references to them.
 from builtins import all, len, map, setattr, zip  # noqa: UP029
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from functools import partial
 from operator import attrgetter, is_
 from types import FunctionType, ModuleType
@@ -35,13 +35,19 @@ class Originals:
         if id(owner) not in self._watched:
             self._watched[id(owner)] = _Snapshot(owner)
 
-    def restore(self, accepting: Container[str]) -> None:
-        """Undo every replacement, but take those of the accepted names as the new originals."""
+    def accept(self, names: Iterable[str]) -> None:
+        """Take what these names hold now as their originals."""
+        for name in names:
+            for snapshot in self._watched.values():
+                snapshot.accept(name)
+            if name in self.modules and name in sys.modules:
+                self.modules[name] = sys.modules[name]
+
+    def restore(self) -> None:
+        """Undo every replacement."""
         for snapshot in self._watched.values():
-            snapshot.restore(accepting)
-        for name, module in self.modules.items():
-            if name not in accepting:
-                sys.modules[name] = module
+            snapshot.restore()
+        sys.modules.update(self.modules)
 
 
 class _Snapshot:
@@ -59,24 +65,30 @@ class _Snapshot:
         self._functions = [each for each in self._held.values() if type(each) is FunctionType]
         self._codes = list(map(_CODE, self._functions))
 
-    def restore(self, accepting: Container[str]) -> None:
+    def accept(self, name: str) -> None:
+        if name in self._held:
+            self._held[name] = self._now.get(name)
+        elif name in self._now:
+            self._names.add(name)
+
+    def restore(self) -> None:
         if not all(map(is_, map(self._now.get, self._held), self._held.values())):
             for name, original in self._held.items():
-                if name in accepting or self._now.get(name) is self._first[name]:
-                    self._held[name] = self._now.get(name)
+                if self._now.get(name) is self._first[name]:  # An accepted patch has ended.
+                    self.accept(name)
                 elif self._now.get(name) is not original:
                     self._put(name, original)
         if not all(map(is_, map(_CODE, self._functions), self._codes)):
             for function, code in zip(self._functions, self._codes, strict=True):
                 function.__code__ = code
         if len(self._now) != len(self._names) and self._now is not self._owner:
-            self._remove_overrides(accepting)
+            self._remove_overrides()
 
-    def _remove_overrides(self, accepting: Container[str]) -> None:
+    def _remove_overrides(self) -> None:
         """Remove what was added to hide an inherited method, such as ``DataFrame.equals``."""
         owner = self._owner
         ancestors = owner.__mro__[1:] if isinstance(owner, type) else type(owner).__mro__
         for name in self._now.keys() - self._names:
-            if name not in accepting and any(callable(vars(a).get(name)) for a in ancestors):
+            if any(callable(vars(each).get(name)) for each in ancestors):
                 delattr(owner, name)
         self._names = set(self._now)

@@ -5,6 +5,7 @@ import ctypes
 import mmap
 import multiprocessing.heap
 import multiprocessing.synchronize
+from types import SimpleNamespace
 from typing import Any
 
 _SemLock: Any = _multiprocessing.SemLock
@@ -14,7 +15,8 @@ _pages: list[mmap.mmap] = []  # A lock holds only the address, so its page must 
 
 def replace_semaphores() -> None:
     """Have multiprocessing fork its workers, and share its locks with them through memory."""
-    vars(_multiprocessing)["SemLock"] = _unnamed_semaphore
+    stand_in = SimpleNamespace(SemLock=_unnamed_semaphore)
+    vars(multiprocessing.synchronize)["_multiprocessing"] = stand_in
     vars(multiprocessing.heap.Arena)["_dir_candidates"].clear()
     # From Python 3.14 the default is a fork server, which needs a socket.
     contexts: Any = multiprocessing.context

@@ -61,6 +61,9 @@ class Shell(InteractiveShell):
                 sys.stdout.write(chunk)
         self.user_ns["_exit_code"] = process.returncode
 
+    def ask_exit(self) -> None:
+        sys.exit()
+
     def enable_gui(self, gui: Any = None) -> None:
         """There are no windows."""
 
@@ -123,7 +126,7 @@ def start_shell() -> Shell:
     for installer in ("pip", "conda", "mamba", "micromamba", "uv"):
         shell.register_magic_function(_refuse_to_install, "line", installer)
     shell.enable_matplotlib()
-    # IPython's own exit() would end the session a moment later.
+    # IPython's own exit() takes no status.
     shell.user_ns.update(exit=sys.exit, quit=sys.exit)
     vars(builtins).update(input=_no_input, get_ipython=shell.get_ipython)
     vars(getpass)["getpass"] = vars(sys)["breakpointhook"] = _no_input
