@@ -13,7 +13,6 @@ from betahat.checking.general_mistakes import general_mistake, one_sided_mistake
 from betahat.checking.running import Outcome
 from betahat.checking.values import Value, agree, compute, conform, describe_shape, write
 from betahat.checking.verdict import Verdict, wrong
-from betahat.checking.watching import SECONDS_PER_CALL
 from betahat.errors import listing
 
 # For each way in which a call can end without numbers: the headline, the mistake and the nudge.
@@ -36,7 +35,7 @@ _FAULTS = {
         "Build it from array arithmetic and your own earlier functions.",
     ),
     "out of time": (
-        "stopped after {seconds:g} seconds for {inputs}",
+        "did not finish for {inputs}",
         "does not finish",
         "Look for a loop whose condition never becomes false.",
     ),
@@ -155,7 +154,6 @@ def _fault(exercise: Function, case: Case, outcome: Outcome) -> Verdict:
         "arguments": exercise.arguments,
         "inputs": _inputs(exercise, case),
         "detail": outcome.detail,
-        "seconds": SECONDS_PER_CALL,
     }
     if state == "raised":
         mistake, nudge = python_slip(outcome.detail) or (mistake, nudge)

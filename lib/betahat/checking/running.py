@@ -102,6 +102,7 @@ def each_outcome(
 
 def _call(answer: Any, case: Case, refuses: Sequence[str], watch: Watch) -> Outcome:
     arguments, printed = fresh_copy(case), _FirstCharacters()
+    stopped = f"It was stopped after {watch.seconds:g} seconds"
     # Under nbgrader anything on stderr costs the mark, even beside a right answer.
     with (
         redirect_stdout(printed),
@@ -111,7 +112,7 @@ def _call(answer: Any, case: Case, refuses: Sequence[str], watch: Watch) -> Outc
         try:
             outcome = watch.call(lambda: record(answer(*arguments)))
         except OutOfTime as stop:
-            outcome = Outcome("out of time", detail=_students_line(stop))
+            outcome = Outcome("out of time", detail=f"{stopped} {_students_line(stop)}".strip())
         except KeyboardInterrupt as stop:
             raise Interrupted(_students_line(stop)) from None
         except BaseException as error:
@@ -119,7 +120,7 @@ def _call(answer: Any, case: Case, refuses: Sequence[str], watch: Watch) -> Outc
     if refused := watch.refused_call or _refused_ufunc(answer, watch.students_code, refuses):
         return Outcome("delegated", detail=refused)
     if watch.out_of_time and outcome.state != "out of time":
-        outcome = Outcome("out of time")
+        outcome = Outcome("out of time", detail=stopped)
     outside = _globals_used(watch.students_code)
     return replace(
         outcome,

@@ -49,6 +49,7 @@ class Watch:
         self.out_of_time = self._running = False
         self.students_code: dict[CodeType, dict[str, Any]] = {}
         self._patterns = ((*_OWN_VERSIONS, *refuses), (*_ALWAYS_ALLOWED, *allows))
+        self.seconds = seconds
         self._deadline = monotonic() + seconds
         self._paused_at: float | None = None
         self._threads: list[Watch] = []

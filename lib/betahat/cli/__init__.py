@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from betahat.cli import build, check, init, lab
+from betahat.cli import build, check, collect, export, grade, init, lab, report
 from betahat.cli.failures import failing_with_one_message
 
 app = typer.Typer(
@@ -22,8 +22,18 @@ def main() -> None:
     # Verdicts hold Greek letters and ticks, which not every terminal's encoding has.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    # jsonschema takes over a second to load this optional grammar, which no notebook needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 app.command(context_settings={"ignore_unknown_options": True})(failing_with_one_message()(lab.lab))
-for _command in (check.check, build.build, init.init):
+for _command in (
+    check.check,
+    build.build,
+    init.init,
+    collect.collect,
+    grade.grade,
+    report.report,
+    export.export,
+):
     app.command()(failing_with_one_message()(_command))

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from betahat.cli.failures import require_extra
-from betahat.cli.outcomes import printable_errors, show_outcome
+from betahat.cli.failures import GRADING_MODULES, require_extra
+from betahat.cli.outcomes import show_outcome
 
 
 def collect(
@@ -26,13 +26,12 @@ def collect(
     ] = None,
 ) -> None:
     """Put a download from Canvas, Moodle, Blackboard or Brightspace in submitted/."""
-    require_extra("grading", "nbgrader")
+    require_extra("grading", *GRADING_MODULES)
     from betahat.grading.class_folder import open_class_folder
     from betahat.grading.lms.collecting import collect_download
 
     folder = open_class_folder(course)
     chapter = folder.chapter(chapter)
-    with printable_errors():
-        outcome = collect_download(folder, chapter, download, roster=roster, timezone=timezone)
+    outcome = collect_download(folder, chapter, download, roster=roster, timezone=timezone)
     outcome.summary.append(f"Next: `betahat grade {chapter}`.")
     show_outcome(outcome)

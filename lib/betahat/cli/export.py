@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from betahat.cli.failures import require_extra
-from betahat.cli.outcomes import printable_errors, show_outcome
+from betahat.cli.failures import GRADING_MODULES, require_extra
+from betahat.cli.outcomes import show_outcome
 from betahat.errors import BetahatError
 
 
@@ -24,13 +24,12 @@ def export(
     ] = None,
 ) -> None:
     """Write a chapter's marks as CSV, or fill them into the LMS's gradebook."""
-    require_extra("grading", "nbgrader")
+    require_extra("grading", *GRADING_MODULES)
     if column and not into:
         raise BetahatError("--column names a column of the LMS's export. Give that with --into.")
     from betahat.grading.class_folder import open_class_folder
     from betahat.grading.lms.exporting import export_marks
 
     folder = open_class_folder(course)
-    with printable_errors():
-        outcome = export_marks(folder, folder.chapter(chapter), out, into=into, column=column)
+    outcome = export_marks(folder, folder.chapter(chapter), out, into=into, column=column)
     show_outcome(outcome)

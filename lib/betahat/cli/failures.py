@@ -8,6 +8,9 @@ import typer
 
 from betahat.errors import BetahatError
 
+# A hub often has nbgrader already, but not the rest of the extra.
+GRADING_MODULES = ("nbgrader", "filelock", "latex2mathml", "mdit_py_plugins", "msgspec", "nh3")
+
 
 @contextmanager
 def failing_with_one_message() -> Iterator[None]:
@@ -27,7 +30,12 @@ def failing_with_one_message() -> Iterator[None]:
 
 
 def show_error(message: str) -> None:
-    typer.secho(f"Error: {message}", fg="red", err=True)
+    typer.secho("\n".join(map(printable, f"Error: {message}".split("\n"))), fg="red", err=True)
+
+
+def printable(line: str) -> str:
+    """Students' files and their names can hold a terminal's escape codes."""
+    return "".join(character if character.isprintable() else " " for character in line)
 
 
 def require_extra(extra: str, *modules: str) -> None:

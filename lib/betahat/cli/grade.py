@@ -1,6 +1,5 @@
 """``betahat grade``"""
 
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from betahat.cli.failures import require_extra
+from betahat.cli.failures import GRADING_MODULES, require_extra
 from betahat.cli.outcomes import show_outcome
 from betahat.errors import BetahatError
 
@@ -45,11 +44,9 @@ def grade(
     Manual marks and comments are kept. Run it again after marking in formgrader, to put them in
     the feedback. The exit status is 1 when something needs your attention.
     """
-    require_extra("grading", "nbgrader", "filelock")
+    require_extra("grading", *GRADING_MODULES)
     if not 0 < timeout <= 86_400:
         raise BetahatError(f"--timeout is {timeout:g}. Give seconds above 0, up to a day's worth.")
-    # jsonschema takes over a second to load this optional grammar, which no notebook needs.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from betahat.grading.batch.processes import usable_cores
 
     jobs = jobs or usable_cores()
@@ -131,7 +128,7 @@ def _outcome(chapter: str, summary: "Summary", feedback: Path) -> "Outcome":
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"and {len(notes) - _MOST_NOTES} more"]
     problems = {
-        "Not graded in full. Solve each of these, then grade again:": summary.problems,
+        "These need you. Solve each, then grade again:": summary.problems,
         "The answer changed under your mark or comment. Mark these again:": summary.to_mark_again,
     }
     return Outcome(

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from betahat.cli.failures import require_extra
+from betahat.cli.failures import GRADING_MODULES, require_extra
 from betahat.errors import BetahatError
 
 
@@ -17,7 +17,7 @@ def report(
     ] = None,
 ) -> None:
     """Make one page for the next lecture: the marks, the hardest exercises and the mistakes."""
-    require_extra("grading", "nbgrader", "latex2mathml", "mdit_py_plugins", "nh3")
+    require_extra("grading", *GRADING_MODULES)
     from betahat.grading.class_folder import open_class_folder
     from betahat.grading.pages.report import report_page
 

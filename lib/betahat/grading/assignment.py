@@ -5,12 +5,11 @@ import json
 import re
 from dataclasses import dataclass
 from fnmatch import fnmatch
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import betahat
 from betahat.errors import BetahatError, listing
 from betahat.grading.master import Master
+from betahat.grading.own_code import code_digest
 from betahat.notebooks.cells import Cell, read_cells
 from betahat.notebooks.chapters import installed_course
 
@@ -65,7 +64,7 @@ def load_assignment(
     }
     editable = folder.layout.config.Autograde.get("exclude_overwriting", {}).get(chapter, [])
     secret = folder.derived_secret(f"hidden inputs of {chapter}")
-    fingerprint = hashlib.sha256(_own_code())
+    fingerprint = hashlib.sha256(code_digest().encode())
     cells = [(each.name, each.released, each.full, each.grading) for each in notebooks]
     fingerprint.update(repr((cells, sorted(editable), secret, float(seconds))).encode())
     for name, content in files.items():
@@ -92,7 +91,9 @@ def _master(
         tracked = {cell.grade_id for cell in cells if _is_tracked(cell)}
         worth = {cell.grade_id: cell.points for cell in cells if cell.is_graded or cell.is_task}
         if changed := tracked - set(stored) | {name for name, _ in worth.items() ^ points.items()}:
-            raise _out_of_date(folder, chapter, f"{file} has changed at {listing(sorted(changed))}")
+            raise _out_of_date(
+                folder, chapter, f"{file} has changed at {listing(sorted(changed, key=str))}"
+            )
     if gone := _removed(released, written, folder):
         raise _out_of_date(folder, chapter, f"{file} no longer has {listing(gone)}")
 
@@ -157,12 +158,3 @@ def _course_displays(chapter: str) -> set[str]:
     masters = course.masters([chapter] if chapter in course.chapters() else [])
     cells = [cell for master in masters for cell in read_cells(master)]
     return {cell.source for cell in cells if cell.is_code and not _is_tracked(cell)}
-
-
-def _own_code() -> bytes:
-    """A digest of the code and data that marks depend on, so that an upgrade grades again."""
-    package = Path(betahat.__file__).parent
-    digest = hashlib.sha256()
-    for path in sorted([*package.rglob("*.py"), *package.glob("data/sets/*")]):
-        digest.update(path.read_bytes())
-    return digest.digest()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from betahat.grading.master import Master
 from betahat.grading.names import names_in, statements
-from betahat.grading.recognising import surviving_cells, text_of
+from betahat.grading.recognising import surviving_cells
 from betahat.notebooks.cells import Cell
 
 
@@ -21,8 +21,8 @@ class Placed:
 
 def rebuild(master: Master, cells: Sequence[Cell]) -> list[Placed]:
     """The cells in the order in which they run. Each of the master's tracked cells is there."""
-    as_released = set(map(text_of, master.released))
-    written = {place for place, cell in enumerate(cells) if text_of(cell) not in as_released}
+    as_released = {cell.text for cell in master.released}
+    written = {place for place, cell in enumerate(cells) if cell.text not in as_released}
     survivors = surviving_cells(master.released, cells)
     places = _with_moved_answers(master, cells, survivors, written)
     spots = _spots(master, cells, places)
@@ -31,17 +31,17 @@ def rebuild(master: Master, cells: Sequence[Cell]) -> list[Placed]:
     for index, spot in spots.items():
         cell = master.released[index]
         theirs = cells[places[index]] if index in places else cell
-        if is_students := not _is_fixed(cell) and text_of(theirs) != text_of(cell):
+        if is_students := not _is_fixed(cell) and theirs.text != cell.text:
             cell = replace(cell, source=theirs.source, attachments=theirs.attachments)
         elif imports := _added_imports(cell, theirs):
             order.append((spot, index - 1, Placed(Cell("code", imports), None, True)))
         order.append((spot, index, Placed(cell, index, is_students)))
 
     used = set(places.values())
-    tests = {text_of(cell) for cell in master.released if cell.is_test}
+    tests = {cell.text for cell in master.released if cell.is_test}
     left_behind = {place: index for index, place in survivors.items() if place not in used}
     for place, cell in enumerate(cells):
-        if place not in used and cell.source.strip() and text_of(cell) not in tests:
+        if place not in used and cell.source.strip() and cell.text not in tests:
             extra = Cell(cell.kind, cell.source, attachments=cell.attachments)
             # A stub runs before the answer that it would otherwise undo.
             spot = min(place, spots[left_behind[place]]) if place in left_behind else place
@@ -59,7 +59,7 @@ def _with_moved_answers(
     """The places of the master's cells, with each answer that is not in its own cell."""
     places = dict(survivors)
     for index, stub in enumerate(master.released):
-        is_there = index in places and text_of(cells[places[index]]) not in ("", text_of(stub))
+        is_there = index in places and cells[places[index]].text not in ("", stub.text)
         if not stub.is_answer or is_there:
             continue
         alike = [

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from operator import attrgetter
 
 from betahat.grading.names import names_in
 from betahat.notebooks.cells import Cell
@@ -16,7 +15,7 @@ def closest_master(
 ) -> str | None:
     """The name of the master that a notebook came from, if one did. ``called`` breaks a tie."""
     defined = {name for cell in cells if cell.is_code for name in names_in(cell.source).sets}
-    texts, grade_ids = set(map(text_of, cells)), {cell.grade_id for cell in cells}
+    texts, grade_ids = {cell.text for cell in cells}, {cell.grade_id for cell in cells}
 
     def likeness(name: str) -> tuple[bool, int, bool]:
         master = masters[name]
@@ -25,7 +24,7 @@ def closest_master(
         answered = sum(bool(names_in(stub.source).sets & defined) for stub in stubs)
         # Another chapter can ask for a function of the same name.
         enough = 1 if name == called else max(1, len(stubs) / 2)
-        shared = sum(text_of(cell) in texts for cell in master)
+        shared = sum(cell.text in texts for cell in master)
         is_related = (
             answered >= enough
             or 2 * shared > len(master)
@@ -43,13 +42,15 @@ def surviving_cells(master: Sequence[Cell], cells: Sequence[Cell]) -> dict[int, 
     places: dict[int, int] = {}
     taken: set[int] = set()
     # Surest sign first, so that a pasted copy of a test does not displace the test itself.
-    for sign_of in (attrgetter("grade_id"), attrgetter("id"), text_of):
-        signs = [sign_of(cell) if cell.grade_id or sign_of is text_of else None for cell in master]
+    for field in ("grade_id", "id", "text"):
+        signs = [
+            getattr(cell, field) if cell.grade_id or field == "text" else None for cell in master
+        ]
         counts = Counter(signs)
         copies: dict[str, list[int]] = {}
         for place, cell in enumerate(cells):
             if place not in taken:
-                copies.setdefault(sign_of(cell), []).append(place)
+                copies.setdefault(getattr(cell, field), []).append(place)
         for index, sign in enumerate(signs):
             if sign and counts[sign] == 1 and sign in copies and index not in places:
                 # Of two copies of a graded cell, the later has the last word, as in nbgrader.
@@ -60,8 +61,3 @@ def surviving_cells(master: Sequence[Cell], cells: Sequence[Cell]) -> dict[int, 
 
 def without_hidden_tests(source: str) -> str:
     return _HIDDEN_TESTS.sub("", source) if "END HIDDEN TESTS" in source else source
-
-
-def text_of(cell: Cell) -> str:
-    """A cell's text, without the differences that editors make."""
-    return "\n".join(line.rstrip() for line in cell.source.strip().splitlines())

@@ -1,12 +1,13 @@
 """The record of a student's last grading. It lies beside their notebooks in ``autograded/``."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+
+import msgspec
 
 from betahat.errors import BetahatError
-from betahat.grading.results import Answer, Mark, MarkedNotebook, Status
+from betahat.grading.results import MarkedNotebook
 
 RECORD = ".betahat.json"
 _FORMAT = 1
@@ -21,7 +22,7 @@ class Record:
     problems: list[str]
 
     def as_text(self) -> str:
-        return json.dumps({"format": _FORMAT, **asdict(self)})
+        return json.dumps({"format": _FORMAT, **msgspec.to_builtins(self)})
 
 
 def read_record(autograded: Path) -> Record | None:
@@ -29,16 +30,7 @@ def read_record(autograded: Path) -> Record | None:
     try:
         raw = json.loads((autograded / RECORD).read_bytes())
         if raw["format"] <= _FORMAT:
-            return Record(raw["fingerprint"], [*map(_notebook, raw["notebooks"])], raw["problems"])
-    except (FileNotFoundError, ValueError, LookupError, TypeError):
+            return msgspec.convert(raw, Record)
+    except (FileNotFoundError, ValueError, LookupError, TypeError, msgspec.ValidationError):
         return None
     raise BetahatError(f"A later betahat graded {autograded}. Upgrade this one.")
-
-
-def _notebook(raw: dict[str, Any]) -> MarkedNotebook:
-    return MarkedNotebook(**raw | {"marks": [*map(_mark, raw["marks"])]})
-
-
-def _mark(raw: dict[str, Any]) -> Mark:
-    answers = [Answer(**answer) for answer in raw["answers"]]
-    return Mark(**raw | {"status": Status(raw["status"]), "answers": answers})

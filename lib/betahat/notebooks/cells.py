@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,11 @@ class Cell:
     points: float = 0
     tags: tuple[str, ...] = ()
     attachments: dict[str, Any] = field(default_factory=dict, compare=False)
+
+    @cached_property
+    def text(self) -> str:
+        """The source without the differences that editors make."""
+        return "\n".join(line.rstrip() for line in self.source.strip().splitlines())
 
     @property
     def is_code(self) -> bool:

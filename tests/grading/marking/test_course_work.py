@@ -271,3 +271,9 @@ def test_a_picture_pasted_into_a_written_answer_reaches_the_instructor(slr, essa
     work[name].source = "![my sketch](attachment:a.png)"
     work[name].attachments = {"a.png": {"image/png": "iVBORw0KGgo="}}
     assert "base64,iVBORw0KGgo=" in slr.submit({work.file: work.saved()}).autograded["3_prediction"]
+
+
+@pytest.mark.parametrize("mishap", ["exit()", "import os; os._exit(1)"])
+def test_a_function_defined_before_its_cell_was_lost_still_counts(slr, work, mishap):
+    work["slr-slope"].source = f"{SLOPE}\n{mishap}"
+    assert slr.lost(work) == set()

@@ -13,7 +13,8 @@ from betahat.grading.marking import try_model_answers
 EXERCISES = """\
 from betahat.checking import Function, Mistake
 EXERCISES = [Function("week.triple", arguments="x", reference=lambda x: 3 * x, hints=["Times 3."],
-    inputs=lambda rng, n: (rng.normal(size=n),), mistakes=[Mistake("cubed", lambda x: x**3, "No.")])]
+    inputs=lambda rng, n: (rng.normal(size=n),),
+    mistakes=[Mistake("cubed", lambda x: x**3, "No.")])]
 """
 
 
@@ -165,3 +166,14 @@ def test_a_changed_test_changes_the_fingerprint_and_changed_points_need_a_releas
         write_master(marking_folder, "edited", changed)
         with marking_folder.gradebook() as gradebook, pytest.raises(BetahatError, match="--force"):
             load_assignment(marking_folder, "edited", gradebook, seconds=2)
+
+
+def test_a_test_that_reports_on_stderr_fails_as_in_nbgrader(marking_folder, grader_for):
+    test = "import sys\nif max([1]) != 'mine':\n    print('Not yet.', file=sys.stderr)"
+    cells = [answer("max", "def max(x):", "return 'mine'"), graded("max-a", test)]
+    write_master(marking_folder, "stderr", cells)
+    grader = grader_for("stderr")
+    work = grader.work("sums")
+    assert grader.lost(work) == set()
+    work["max"].source = "def max(x):\n    return 0"
+    assert grader.marks(work)["max-a"].message == "AssertionError: Not yet."

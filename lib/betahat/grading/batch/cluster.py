@@ -1,5 +1,4 @@
 """Marking on a dask.distributed cluster. Submissions go out and marks come back as messages."""
-# mypy: disable-error-code="no-untyped-call"
 
 import logging
 import pickle
@@ -19,11 +18,11 @@ from betahat.grading.assignment import Assignment
 from betahat.grading.batch.cluster_worker import (
     SAME_VERSION,
     UnfitWorkerError,
-    code_digest,
     mark_on_worker,
 )
 from betahat.grading.batch.markers import Marked, size_of
 from betahat.grading.batch.processes import BYTES_IN_FLIGHT, Failure, failure_from
+from betahat.grading.own_code import code_digest
 from betahat.grading.results import MarkedSubmission, Submission
 
 SECONDS_TO_CONNECT = 10

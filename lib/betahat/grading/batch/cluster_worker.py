@@ -1,17 +1,16 @@
 """The part of cluster marking that runs in a Dask worker."""
 
-import hashlib
 import pickle
 import socket
 import threading
 import weakref
 from contextlib import ExitStack
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
-import betahat
 from betahat.errors import BetahatError
 from betahat.grading.marking import mark_submission, try_model_answers
+from betahat.grading.own_code import code_digest
 from betahat.grading.sandbox import Sandbox
 
 SAME_VERSION = "Install the same betahat for the scheduler and every worker, and restart them."
@@ -20,13 +19,6 @@ _preparing = threading.Lock()
 
 class UnfitWorkerError(BetahatError):
     """A worker that cannot mark anybody. It stops the run."""
-
-
-@cache
-def code_digest() -> str:
-    """Tells apart two builds with one version number, whatever their systems' line ends."""
-    texts = sorted(path.read_text("utf-8") for path in Path(betahat.__file__).parent.rglob("*.py"))
-    return hashlib.sha256("".join(texts).encode()).hexdigest()
 
 
 def mark_on_worker(code: str, setting: bytes, submission: bytes) -> bytes:

@@ -1,6 +1,7 @@
 """Reading a student's folder in ``submitted/``, which may hold anything."""
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -61,7 +62,7 @@ def read_hand_in(folder: ClassFolder, student: str, chapter: str) -> HandIn:
         told.append(f"{name} was not read: {reason}.")
     if written := found.receipts.get(TIMESTAMP, b"").decode("utf-8-sig", "replace").strip():
         try:
-            found.timestamp = parse_utc(written)
+            found.timestamp = read_timestamp(written)
         except (ValueError, OverflowError):
             del found.receipts[TIMESTAMP]
             found.problems.append(
@@ -69,6 +70,15 @@ def read_hand_in(folder: ClassFolder, student: str, chapter: str) -> HandIn:
                 "2030-01-31 17:00:00 UTC."
             )
     return found
+
+
+def read_timestamp(text: str) -> datetime:
+    """A time in UTC as nbgrader reads it, except that nbgrader takes " -0400" for 400 seconds.
+
+    >>> print(read_timestamp("2030-01-31 17:00:00 -0400"))
+    2030-01-31 21:00:00
+    """
+    return parse_utc(re.sub(r" (?=[+-]\d)", "", text))
 
 
 def _walk(top: Path, ignored: list[str]) -> Iterator[Path]:

@@ -4,9 +4,8 @@ import re
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo, available_timezones
 
-from nbgrader.utils import parse_utc
-
 from betahat.errors import BetahatError
+from betahat.grading.batch.hand_ins import read_timestamp
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _CLOCK = r",?\s+(?P<hour>\d\d?)[:_.]?(?P<minute>\d\d)\s*(?:(?P<half>[ap])\.?m\.?)?"
@@ -58,8 +57,7 @@ def utc_time(text: str, zone: ZoneInfo | None) -> str | None:
         if local := local_time(text):
             time = local.replace(tzinfo=zone).astimezone(UTC)
         elif re.match(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d", text):
-            # From nbgrader's own layout. After a space, it would read -0400 as 400 seconds.
-            time = parse_utc(re.sub(r" (?=[+-]\d)", "", text))
+            time = read_timestamp(text)
         else:
             return None
     except (ValueError, OverflowError, OSError):

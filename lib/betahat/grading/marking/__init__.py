@@ -7,13 +7,14 @@ from betahat.grading.assignment import Assignment
 from betahat.grading.marking.autograded import autograded_notebook
 from betahat.grading.marking.handed_in import is_notebook, sort_out
 from betahat.grading.marking.sheet import blank_mark, marks_of, notes_on
+from betahat.grading.marking.tests import split_test
 from betahat.grading.marking.trials import Trial
 from betahat.grading.marking.verdicts import Examiner
 from betahat.grading.master import Master
 from betahat.grading.mishaps import explained
 from betahat.grading.personal import OwnSample, own_sample
 from betahat.grading.rebuilding import Placed, rebuild
-from betahat.grading.results import MarkedNotebook, MarkedSubmission, Submission
+from betahat.grading.results import MarkedNotebook, MarkedSubmission, Status, Submission
 from betahat.grading.sandbox import Sandbox
 
 __all__ = ["mark_submission", "try_model_answers"]
@@ -41,14 +42,14 @@ def mark_submission(
             continue
         file, cells = handed_in.found[master.name]
         sample = own_sample(master.released, cells, submission.student, submission.aliases)
-        if sample and sample.problem:
-            result.problems.append(f"{file}: {sample.problem}")
         try:
             trial = _tried(assignment, master, rebuild(master, cells), sandbox, files, sample)
         except BetahatError as error:
             result.problems.append(f"{file} was not graded: {error}")
             continue
         notes = handed_in.notes.get(master.name, []) + notes_on(trial)
+        if sample and sample.problem and _failed_on_own_sample(trial):
+            result.problems.append(f"{file}: {sample.problem}")
         result.notebooks.append(MarkedNotebook(master.name, file, marks_of(trial), notes))
         result.autograded[master.name] = autograded_notebook(trial)
     return result
@@ -94,6 +95,14 @@ def _tried(
         if run.error_name:
             raise BetahatError(f"its cell '{cells[place].cell.grade_id}' failed. {explained(run)}")
     return trial
+
+
+def _failed_on_own_sample(trial: Trial) -> bool:
+    return any(
+        attempt.status is Status.WRONG and check.is_personal
+        for index, attempt in trial.attempts.items()
+        for check in split_test(trial.master.full[index]).checks
+    )
 
 
 def _require_passes(trial: Trial) -> None:

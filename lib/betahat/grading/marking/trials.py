@@ -69,7 +69,8 @@ class Trial:
         A model answer stands in for each failed one, so that a mistake costs its marks once.
         """
         second_chances = self._second_chances(unsettled) if with_stand_ins else set()
-        waiting, upset = unsettled | second_chances, set()
+        waiting = unsettled | second_chances
+        upset: set[int] = set()
         if not waiting:
             return upset
         questions = {each.tests[-1]: each for each in self.master.questions}
@@ -79,8 +80,10 @@ class Trial:
             for place, placed in self._steps():
                 index = placed.origin
                 if index not in self.attempts:
-                    # A stand-in may have replaced the function that this cell waited for.
-                    if not self.runs[place].lost or (stood_in and self._hung):
+                    # A stand-in may have replaced the function that a lost cell waited for.
+                    if self.runs[place].lost and not (stood_in and self._hung):
+                        session.salvage(placed.cell.source, self.runs[place])
+                    else:
                         self._run_cell(session, placed)
                     continue
                 before = self.attempts[index]
@@ -204,6 +207,7 @@ class Trial:
             seconds=self._seconds,
             hung=self._hung,
             keep_outputs=keep_outputs,
+            model_answers=[self.master.full[index] for index in self.master.asked_for],
         )
 
 

@@ -39,7 +39,8 @@ def own_sample(
         return OwnSample(sample_key(typed, key))
     problem = (
         f"The notebook gives the id {typed[:40]!r}, which is not this student's. It was marked on "
-        f"the sample for {student!r}, so numbers from the other sample count as wrong."
+        f"the sample for {student!r}, so numbers from the other sample count as wrong. If the id "
+        "is theirs, add it with `betahat collect --roster`. If not, correct it in the notebook."
     )
     return OwnSample(sample_key(plain_id(student), key), problem if typed else None)
 

@@ -61,6 +61,7 @@ class Request(NamedTuple):
     cases: Sequence[tuple[Any, ...]] = ()
     refuses: Sequence[str] = ()
     allows: Sequence[str] = ()
+    is_test: bool = False
 
 
 class Stream(Struct, tag="stream", tag_field="output_type"):

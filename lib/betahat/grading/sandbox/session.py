@@ -51,8 +51,8 @@ class Session:
         return self._run(Request("instructor", source))
 
     def run_test(self, source: str) -> CellRun:
-        """Run an instructor's test cell, which has the same protection as a locked one."""
-        return self.run_locked(source)
+        """Run a test cell, guarded as a locked one is. It also fails by printing to stderr."""
+        return self._run(Request("instructor", source, is_test=True))
 
     def salvage(self, source: str, lost: CellRun) -> None:
         """Run what is safe of a student's cell that another session lost: its definitions."""

@@ -86,7 +86,7 @@ class Harness:
         if is_cell:
             full = MemoryError(f"it took nearly all of {self._megabytes} MB")
             shown = shell.failure or (describe(full) if reply.crowded else None)
-            reply.failure = reply.failure or shown
+            reply.failure = reply.failure or shown or (shell.complaint if request.is_test else None)
         reply.outputs = shell.outputs.kept()
         return reply
 

@@ -28,11 +28,13 @@ class Shell(InteractiveShell):
 
     outputs = Outputs(Room(0, 0))
     failure: Failure | None = None
+    # What the instructor's own code wrote to stderr: to nbgrader, one way to fail a test.
+    complaint: Failure | None = None
 
     def start_cell(self, keep_outputs: bool) -> None:
         """Forget the last cell's outputs."""
         self.outputs = Outputs(room_in_a_cell() if keep_outputs else Room(0, 0))
-        self.failure = None
+        self.failure = self.complaint = None
         self.draw_figures_if_wanted()
 
     def draw_figures_if_wanted(self) -> None:
@@ -97,6 +99,8 @@ class _Stream(io.TextIOBase):
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
         self._shell.outputs.write(self.name, text)
+        if self.name == "stderr" and sys._getframe(1).f_code.co_filename.startswith("<instructor-"):
+            self._shell.complaint = self._shell.complaint or describe(AssertionError(text))
         return len(text)
 
     def writable(self) -> bool:
