@@ -70,7 +70,12 @@ class Shell(InteractiveShell):
         """There are no windows."""
 
     def enable_matplotlib(self, gui: Any = None) -> Any:
-        return super().enable_matplotlib("inline")  # type: ignore[no-untyped-call]
+        from matplotlib import pyplot
+
+        enabled = super().enable_matplotlib("inline")  # type: ignore[no-untyped-call]
+        # It would draw each figure once more, for a window that is not there.
+        pyplot.uninstall_repl_displayhook()
+        return enabled
 
     def _tee(self, channel: str) -> Any:
         # IPython 9 would keep all that is printed.
