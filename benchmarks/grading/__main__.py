@@ -32,13 +32,14 @@ app = typer.Typer(help=__doc__, rich_markup_mode=None, add_completion=False)
 @dataclass(frozen=True)
 class Cost:
     seconds: float
+    cpu_seconds: float
     megabytes: float
 
 
 def run(folder: Path, program: str, *arguments: str) -> Cost:
     """Run a command. Memory is the peak over all its processes, with shared pages counted once."""
     command = [Path(sys.executable).with_name(program), *arguments]
-    start, peak = time.perf_counter(), 0
+    start, cpu_before, peak = time.perf_counter(), _children_cpu(), 0
     with psutil.Popen(
         command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     ) as process:
@@ -48,7 +49,11 @@ def run(folder: Path, program: str, *arguments: str) -> Cost:
                 peak = max(peak, sum(each.memory_full_info().pss for each in family))
             with suppress(psutil.TimeoutExpired):
                 process.wait(0.5)
-    return Cost(time.perf_counter() - start, peak / 1e6)
+    return Cost(time.perf_counter() - start, _children_cpu() - cpu_before, peak / 1e6)
+
+
+def _children_cpu() -> float:
+    return os.times().children_user + os.times().children_system
 
 
 def new_class(scratch: str, name: str, chapter: str) -> Path:
@@ -142,7 +147,7 @@ def growth(chapter: str = "01_slr", students: int = 3000, seed: int = 1) -> None
             costs.append(run(folder, "betahat", "grade", chapter))
             assert pages(folder) == size
             print(
-                f"{size:5} students: grade {costs[-1].seconds:.0f} s, {costs[-1].megabytes:.0f} MB"
+                f"{size:5} students: grade {costs[-1].seconds:.0f} s, CPU {costs[-1].cpu_seconds:.0f} s, {costs[-1].megabytes:.0f} MB"
             )
             for command in (["grade"], ["report"], ["export", "--out", "marks.csv"]):
                 cost = run(folder, "betahat", *command, chapter)
@@ -151,7 +156,7 @@ def growth(chapter: str = "01_slr", students: int = 3000, seed: int = 1) -> None
                     flush=True,
                 )
     small, large = costs
-    raise typer.Exit(large.seconds > 10 * small.seconds or large.megabytes > 2000)
+    raise typer.Exit(large.cpu_seconds > 10 * small.cpu_seconds or large.megabytes > 2000)
 
 
 app()

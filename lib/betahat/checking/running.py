@@ -110,7 +110,10 @@ def _call(answer: Any, case: Case, refuses: Sequence[str], watch: Watch) -> Outc
         warnings.catch_warnings(action="ignore"),
     ):
         try:
-            outcome = watch.call(lambda: record(answer(*arguments)))
+            result = watch.call(lambda: answer(*arguments))
+            # Reading anything else can run more of the student's code.
+            is_plain = type(result) in (float, np.float64) or _is_float_array(result)
+            outcome = record(result) if is_plain else watch.call(lambda: record(result))
         except OutOfTime as stop:
             outcome = Outcome("out of time", detail=f"{stopped} {_students_line(stop)}".strip())
         except KeyboardInterrupt as stop:
@@ -141,6 +144,10 @@ def _call(answer: Any, case: Case, refuses: Sequence[str], watch: Watch) -> Outc
             if isinstance(value, int | float | list) or hasattr(type(value), "__array__")
         ),
     )
+
+
+def _is_float_array(result: Any) -> bool:
+    return type(result) is np.ndarray and result.dtype == float
 
 
 def _from_error(error: BaseException, *, entered: bool) -> Outcome:

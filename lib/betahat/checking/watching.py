@@ -49,6 +49,7 @@ class Watch:
         self.out_of_time = self._running = False
         self.students_code: dict[CodeType, dict[str, Any]] = {}
         self._patterns = ((*_OWN_VERSIONS, *refuses), (*_ALWAYS_ALLOWED, *allows))
+        self._harmless = _harmless_code(*self._patterns)
         self.seconds = seconds
         self._deadline = monotonic() + seconds
         self._paused_at: float | None = None
@@ -88,13 +89,20 @@ class Watch:
     def _on_call(self, frame: FrameType, event: str, arg: object) -> Any:
         if self._paused_at is not None:
             return None
-        code, module = frame.f_code, str(frame.f_globals.get("__name__"))
+        code = frame.f_code
+        if id(code) in self._harmless:
+            return None
+        module = str(frame.f_globals.get("__name__"))
         role = _role(code.co_filename, f"{module}.{code.co_name}", *self._patterns)
+        if role == "other":
+            self._harmless[id(code)] = code
+            return None
         if role == "student":
             self.students_code[code] = frame.f_globals
             return self._on_line
         if role == "allowed":
             self._paused_at = monotonic()
+            frame.f_trace_lines = False
             return self._until_return
         option = role.partition(":")[2]
         if not self.refused_call and (role == "refused" or (option and frame.f_locals.get(option))):
@@ -123,6 +131,12 @@ def settrace_unless_watched(function: Any) -> None:
         watch.refused_call = _HIDES_ITS_CALLS
     else:
         settrace(function)
+
+
+@lru_cache(maxsize=32)
+def _harmless_code(refuses: tuple[str, ...], allows: tuple[str, ...]) -> dict[int, CodeType]:
+    """Library code that these patterns let by. Most calls are of it, and an id is quick to find."""
+    return {}
 
 
 @lru_cache(maxsize=4096)

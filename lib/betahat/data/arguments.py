@@ -1,13 +1,14 @@
 """The public boundary: convert and check a call's arguments by their annotations."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, wraps
-from types import ModuleType, UnionType
+from types import ModuleType, NoneType, UnionType
 from typing import (
     Annotated,
     Any,
     Literal,
+    NamedTuple,
     ParamSpec,
     TypeVar,
     Union,
@@ -37,11 +38,11 @@ def checked(function: Callable[P, R]) -> Callable[P, R]:
     signature = inspect.signature(function)
     parameters = signature.parameters.values()
     positional = [each.name for each in parameters if each.kind is each.POSITIONAL_OR_KEYWORD]
-    annotations = cache(lambda: get_type_hints(function, include_extras=True))
+    kinds = cache(lambda: dict(_kinds(function)))
 
     @wraps(function)
     def front(*args: Any, **kwargs: Any) -> R:
-        call = _Call(annotations())
+        call = _Call(kinds())
         converted = [call.convert(*pair) for pair in zip(positional, args, strict=False)]
         keywords = {name: call.convert(name, value) for name, value in kwargs.items()}
         try:
@@ -65,31 +66,50 @@ def checked_namespace(name: str, topic: ModuleType) -> ModuleType:
     return namespace
 
 
+class _Kind(NamedTuple):
+    """An annotation taken apart. A ``Literal``'s notes are its choices."""
+
+    base: Any
+    notes: tuple[Any, ...]
+    is_optional: bool
+
+
+def _kinds(function: Callable[..., Any]) -> Iterator[tuple[str, _Kind]]:
+    for name, annotation in get_type_hints(function, include_extras=True).items():
+        if is_union := get_origin(annotation) in (Union, UnionType):
+            annotation, *others = (each for each in get_args(annotation) if each is not NoneType)
+            if others:
+                continue
+        if get_origin(annotation) is Literal:
+            yield name, _Kind(Literal, get_args(annotation), is_union)
+        elif get_origin(annotation) is Annotated:
+            yield name, _Kind(get_args(annotation)[0], get_args(annotation)[1:], is_union)
+        else:
+            yield name, _Kind(annotation, (), is_union)
+
+
 class _Call:
     """The arguments of one call, which must agree with each other in size."""
 
-    def __init__(self, annotations: dict[str, Any]) -> None:
-        self.annotations = annotations
+    def __init__(self, kinds: dict[str, _Kind]) -> None:
+        self.kinds = kinds
         self.lengths: dict[str, tuple[int, str]] = {}
         self.labelled: tuple[str, pd.Index] | None = None
 
     def convert(self, name: str, value: Any) -> Any:
-        annotation = self.annotations.get(name)
-        if get_origin(annotation) in (Union, UnionType):
-            choices = [each for each in get_args(annotation) if each is not type(None)]
-            if len(choices) > 1 or value is None:
-                return value
-            (annotation,) = choices
-        if get_origin(annotation) is Literal:
-            if not isinstance(value, str | int) or value not in get_args(annotation):
-                raise unknown_name(name, value, get_args(annotation))
+        kind = self.kinds.get(name)
+        if kind is None or (kind.is_optional and value is None):
             return value
-        base, *notes = get_args(annotation) if get_origin(annotation) is Annotated else [annotation]
+        base = kind.base
+        if base is Literal:
+            if not isinstance(value, str | int) or value not in kind.notes:
+                raise unknown_name(name, value, kind.notes)
+            return value
         if base is bool and not isinstance(value, bool | np.bool_):
             raise BetahatError(f"'{name}' must be True or False, not {value!r}.")
         if base in (float, int):
             value = _number(value, name, whole=base is int)
-        for note in notes:
+        for note in kind.notes:
             if isinstance(note, Axes):
                 value = self._array(value, name, note.letters)
             elif isinstance(note, Rule) and not note.holds(value):
@@ -142,6 +162,8 @@ def _finite(value: Any, name: str) -> Array:
 
 
 def _number(value: Any, name: str, *, whole: bool) -> Any:
+    if type(value) in (int, float) and abs(value) < 2**53 and (type(value) is int or not whole):
+        return value if whole else np.float64(value)
     array = _finite(value, name)
     if array.size != 1:
         raise BetahatError(f"'{name}' must be one number, but it holds {array.size}.")

@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+import msgspec
+
 from betahat.errors import BetahatError
 from betahat.grading.batch.files import contents, digest
 from betahat.grading.pages.inert import inert_markdown
@@ -28,14 +30,14 @@ class History:
     to_mark_again: dict[str, list[str]] = field(default_factory=dict)
 
     def as_bytes(self) -> bytes:
-        return json.dumps(asdict(self), sort_keys=True).encode()
+        return json.dumps({"format": 1, **asdict(self)}, sort_keys=True).encode()
 
 
 def read_history(path: Path) -> History:
     """An empty history if there is none, or it is damaged."""
     try:
-        return History(**json.loads(contents(path) or b"{}"))
-    except (ValueError, TypeError):
+        return msgspec.json.decode(contents(path) or b"{}", type=History)
+    except msgspec.DecodeError:
         return History()
 
 

@@ -34,3 +34,14 @@ def needed_cells(master: Master, cells: Sequence[Placed]) -> list[int]:
             always |= names.needs_later
         if len(needed) == count:
             return sorted(needed)
+
+
+def relied_on(names: frozenset[str], sources: Sequence[str]) -> frozenset[str]:
+    """Those names, and all that the cells which set them use, directly or not."""
+    cells = [*map(names_in, sources)]
+    while True:
+        uses = [each.needs | each.needs_later for each in cells if each.sets & names]
+        more = names.union(*uses)
+        if more == names:
+            return names
+        names = more

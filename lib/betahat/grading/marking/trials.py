@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 
 from betahat.errors import BetahatError, listing
 from betahat.grading.marking.attempts import Attempt, from_cell, from_verdict
-from betahat.grading.marking.needed import needed_cells
+from betahat.grading.marking.needed import needed_cells, relied_on
 from betahat.grading.marking.tests import Check, split_test
 from betahat.grading.marking.verdicts import Examiner
 from betahat.grading.master import Master
@@ -44,17 +44,12 @@ class Trial:
 
     def run(self) -> None:
         """Fill in ``runs`` and ``attempts``."""
-        self._open_run()
-        tests = {index: split_test(self.master.full[index]) for index in self.attempts}
-        unsettled = {
-            index
-            for index, test in tests.items()
-            if test.has_hidden_code or (test.hidden_checks and self.attempts[index].passed)
-        }
+        unsettled = self._open_run()
         unsettled = self._closed_run(unsettled, with_stand_ins=True)
         self._closed_run(unsettled, with_stand_ins=False)
 
-    def _open_run(self) -> None:
+    def _open_run(self) -> set[int]:
+        """Run every cell, and return the tests that only a closed run can settle."""
         with self._session(keep_outputs=True) as session:
             for place, placed in self._steps():
                 if placed.cell.is_test:
@@ -62,6 +57,17 @@ class Trial:
                     self.attempts[placed.origin] = self._public_part(session, placed.origin)
                 else:
                     self.runs[place] = self._run_cell(session, placed)
+            # Nothing more is shown from here on, so hidden inputs can go in.
+            return {index for index in self.attempts if not self._is_settled(session, index)}
+
+    def _is_settled(self, session: Session, index: int) -> bool:
+        """A failure here is not final, since a later cell may have reused the answer's name."""
+        test = split_test(self.master.full[index])
+        if test.has_hidden_code:
+            return False
+        return not self.attempts[index].passed or all(
+            self._check(session, index, check, hidden=True).passed for check in test.hidden_checks
+        )
 
     def _closed_run(self, unsettled: set[int], *, with_stand_ins: bool) -> set[int]:
         """Settle the tests with hidden parts, and return those that a stand-in may have upset.
@@ -122,13 +128,19 @@ class Trial:
     def _second_chances(self, unsettled: set[int]) -> set[int]:
         """The failed tests of answers that were tried, and that an earlier failure may explain."""
         tried = {placed.origin for placed in self.cells if placed.is_students}
+        code = [placed.cell.source for placed in self.cells if placed.cell.is_code]
         chances: set[int] = set()
-        may_follow_a_failure = False
+        suspects: set[str] = set()
         for question in self.master.questions:
             failed = {index for index in question.tests if not self.attempts[index].passed}
-            if may_follow_a_failure and tried.intersection(question.answers):
-                chances |= failed
-            may_follow_a_failure |= bool(failed or unsettled.intersection(question.tests))
+            if suspects and tried.intersection(question.answers):
+                chances |= {
+                    index for index in failed if suspects & relied_on(self._examined(index), code)
+                }
+            if failed or unsettled.intersection(question.tests):
+                suspects.update(
+                    *(names_in(self.master.full[each]).sets for each in question.answers)
+                )
         return chances
 
     def _examined(self, index: int) -> frozenset[str]:

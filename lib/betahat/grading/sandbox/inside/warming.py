@@ -30,6 +30,7 @@ def warm_harness(megabytes: int) -> Harness:
     scipy.linalg.solve(square @ square + 1, square)
     harness = Harness(megabytes)
     _draw_a_figure()
+    _fit_a_model()
     # As in a kernel, the notebook's folder comes between the standard library and the packages.
     packages = [place for place, folder in enumerate(sys.path) if folder.endswith("-packages")]
     sys.path.insert(min(packages, default=len(sys.path)), "")
@@ -44,6 +45,12 @@ def _keep_private(*packages: str) -> None:
     for package in packages:
         with suppress(AttributeError):
             delattr(betahat, package.rpartition(".")[2])
+
+
+def _fit_a_model() -> None:
+    """pandas and formulaic load and compile much on first use."""
+    fit = betahat.ols("log(mpg) ~ wt + C(cyl)", betahat.datasets.load("mtcars").dropna())
+    fit.conf_int()
 
 
 def _draw_a_figure() -> None:
