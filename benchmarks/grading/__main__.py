@@ -137,7 +137,7 @@ def marks(chapters: str = "", students: int = 40, sample: int = 3, seed: int = 1
 
 
 @app.command()
-def growth(chapter: str = "01_slr", students: int = 3000, seed: int = 1) -> None:
+def growth(chapter: str = "13_james_stein", students: int = 3000, seed: int = 1) -> None:
     """A class, and one a tenth of its size."""
     costs = []
     for size in (students // 10, students):
@@ -146,9 +146,9 @@ def growth(chapter: str = "01_slr", students: int = 3000, seed: int = 1) -> None
             hand_in(folder, chapter, size, seed=seed, mishaps=True)
             costs.append(run(folder, "betahat", "grade", chapter))
             assert pages(folder) == size
-            print(
-                f"{size:5} students: grade {costs[-1].seconds:.0f} s, CPU {costs[-1].cpu_seconds:.0f} s, {costs[-1].megabytes:.0f} MB"
-            )
+            cost = costs[-1]
+            print(f"{size} students: {cost.seconds:.0f} s, CPU {cost.cpu_seconds:.0f} s", end=", ")
+            print(f"{cost.megabytes:.0f} MB")
             for command in (["grade"], ["report"], ["export", "--out", "marks.csv"]):
                 cost = run(folder, "betahat", *command, chapter)
                 print(

@@ -1,0 +1,1 @@
+"""Every model beside its peers. Run: python -m benchmarks.models --help"""
