@@ -1,6 +1,7 @@
 """Read a frame's columns as numbers or as categories."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,7 +14,7 @@ from betahat.numerics.arrays import Array
 Column: TypeAlias = Array | pd.Categorical
 
 # Also as people type them: 1,5  $1,200  12%
-_LOOKS_LIKE_A_NUMBER = r"\s*[-+−<>]?[$€£]?\s*[.,]?\d[\d., ]*(?:[eE][-+]?\d+)?\s*%?\s*"
+_LOOKS_LIKE_A_NUMBER = re.compile(r"\s*[-+−<>]?[$€£]?\s*[.,]?\d[\d., ]*(?:[eE][-+]?\d+)?\s*%?\s*")
 
 
 def as_frame(data: Any, name: str = "data") -> pd.DataFrame:
@@ -30,7 +31,8 @@ def as_frame(data: Any, name: str = "data") -> pd.DataFrame:
         raise BetahatError(
             f"'{name}' must be a pandas DataFrame or a dict of columns, not {type(data).__name__}."
         )
-    return data if all(isinstance(each, str) for each in data) else data.rename(columns=str)
+    is_named = all(isinstance(each, str) for each in data.columns.tolist())
+    return data if is_named else data.rename(columns=str)
 
 
 def get_column(frame: pd.DataFrame, name: str) -> pd.Series:
@@ -50,23 +52,52 @@ def read_column(values: pd.Series, name: str) -> Column:
         return as_floats(values, name)
     if isinstance(values.dtype, pd.CategoricalDtype):
         return as_categories(values, name)
-    counts = values.value_counts()
-    if not any(isinstance(entry, str) for entry in counts.index):
+    if not any(isinstance(entry, str) for entry in values):
         return as_floats(values, name)
+    labels = as_categories(values, name)
     # One stray word must not turn a measurement into hundreds of levels.
-    numeric = counts.index.astype(str).str.fullmatch(_LOOKS_LIKE_A_NUMBER)
-    if 2 * numeric.sum() > len(counts) or 2 * counts[numeric].sum() >= counts.sum():
-        advice = " If its values are labels, convert it with .astype('category')."
-        raise text_error(values, name, advice=advice)
-    return as_categories(values, name)
+    numeric = [
+        bool(_LOOKS_LIKE_A_NUMBER.fullmatch(str(each))) for each in labels.categories.tolist()
+    ]
+    if any(numeric):
+        counts = _counts(labels)
+        if 2 * sum(numeric) > len(counts) or 2 * counts[numeric].sum() >= counts.sum():
+            advice = " If its values are labels, convert it with .astype('category')."
+            raise text_error(values, name, advice=advice)
+    return labels
+
+
+def numeric_columns(frame: pd.DataFrame, names: Collection[str]) -> dict[str, Array]:
+    """Those named columns that hold plain numbers, if it pays to read them in one step."""
+    # pandas takes as long to hand over one column as to copy thousands of numbers.
+    if len(names) < 10 or frame.size > 10_000 * len(names) or not frame.columns.is_unique:
+        return {}
+    kinds = zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True)
+    places = {
+        name: place
+        for place, (name, dtype) in enumerate(kinds)
+        if name in names and isinstance(dtype, np.dtype) and dtype.kind in "fiub"
+    }
+    part = frame if len(places) == frame.shape[1] else frame.take(list(places.values()), axis=1)
+    return dict(zip(places, part.to_numpy(np.float64).T, strict=True))
 
 
 def as_categories(values: pd.Series, name: str) -> pd.Categorical:
     """The column as labels, in their declared order or else sorted."""
     try:
-        return pd.Categorical(values)
+        words = _as_words(values)
+        return pd.Categorical(values) if words is None else words
     except (TypeError, ValueError, NotImplementedError):
         raise BetahatError(f"'{name}' must hold one label in each row.") from None
+
+
+def take_rows(columns: Mapping[str, Column], rows: np.ndarray | slice) -> dict[str, Column]:
+    """The columns cut down to these rows, and to the levels found in them."""
+    taken = {name: values[rows] for name, values in columns.items()}
+    for name, values in taken.items():
+        if isinstance(values, pd.Categorical) and not _counts(values).all():
+            taken[name] = values.remove_unused_categories()
+    return taken
 
 
 def with_levels(values: pd.Series, name: str, levels: pd.Index) -> pd.Categorical:
@@ -85,5 +116,22 @@ def complete_rows(columns: Mapping[str, Any], n: int) -> np.ndarray:
     """For each of the n rows, whether it has a value in every column."""
     missing = np.zeros(n, dtype=bool)
     for values in columns.values():
-        missing |= values.isna() if isinstance(values, pd.Categorical) else np.isnan(values)
+        missing |= np.isnan(values) if isinstance(values, np.ndarray) else values.codes < 0
     return ~missing
+
+
+def _as_words(values: Any) -> pd.Categorical | None:
+    """What ``pd.Categorical`` makes of Python strings, less its searches for other things."""
+    array = getattr(values, "array", None)
+    if not (isinstance(array, pd.arrays.NumpyExtensionArray) and array.dtype.kind == "O"):
+        return None
+    codes, words = pd.factorize(np.asarray(array))
+    if not (len(words) and all(type(word) is str for word in words)):
+        return None
+    order = words.argsort()
+    ranks = np.append(order.argsort(), -1)
+    return pd.Categorical.from_codes(ranks[codes], pd.Index(words[order]), validate=False)
+
+
+def _counts(labels: pd.Categorical) -> np.ndarray:
+    return np.bincount(labels.codes[labels.codes >= 0], minlength=len(labels.categories))

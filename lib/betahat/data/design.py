@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from betahat.data.columns import Column, as_categories, complete_rows, get_column
+from betahat.data.columns import Column, as_categories, complete_rows, get_column, take_rows
 from betahat.data.encoding import Encoder, Term, learn_encoding
 from betahat.data.numbers import as_floats, require_same_rows, require_squarable_columns
 from betahat.data.sources import Source, from_arrays, from_formula
@@ -135,7 +135,7 @@ def build_design(
         raise _no_rows_error(needed, source.n)
     rows = used if n < source.n else slice(None)
 
-    Y, response = learn_encoding(source.left, _take(source.responses, rows), n, intercept=False)
+    Y, response = learn_encoding(source.left, take_rows(source.responses, rows), n, intercept=False)
     if Y.shape[1] != 1 and not (several_responses and Y.shape[1]):
         raise BetahatError(
             f"This model takes one response, but got {listing(response.columns) or 'none'}. "
@@ -145,7 +145,7 @@ def build_design(
     require_squarable_columns(Y, response.columns)
     require_squarable_columns(X, encoder.columns)
     weights = None if weights is None else weights[rows].copy()
-    kept_groups = next(iter(_take(labels, rows).values()), None)
+    kept_groups = next(iter(take_rows(labels, rows).values()), None)
     return Design(X, Y, weights, kept_groups, response.columns, encoder, used, source.labels)
 
 
@@ -157,7 +157,7 @@ def _index_of(names: tuple[str, ...]) -> pd.Index:
 
 def _predictors(source: Source, rows: Any, n: int) -> tuple[Array, Encoder]:
     if source.matrix is None:
-        variables = _take(source.variables, rows)
+        variables = take_rows(source.variables, rows)
         X, encoder = learn_encoding(source.right, variables, n, intercept=source.intercept)
     else:
         names = [f"x{j}" for j in range(1, source.matrix.shape[1] + 1)]
@@ -174,15 +174,6 @@ def _predictors(source: Source, rows: Any, n: int) -> tuple[Array, Encoder]:
         repeated = [name for name in encoder.columns if encoder.columns.count(name) > 1]
         raise BetahatError(f"Two coefficients would be named '{repeated[0]}'. Rename that column.")
     return X, encoder
-
-
-def _take(columns: dict[str, Column], rows: Any) -> dict[str, Column]:
-    return {
-        name: values[rows].remove_unused_categories()
-        if isinstance(values, pd.Categorical)
-        else values[rows]
-        for name, values in columns.items()
-    }
 
 
 def _per_row(name: str, values: Any, source: Source) -> Any:

@@ -2,7 +2,8 @@
 
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -10,15 +11,15 @@ import numpy as np
 import pandas as pd
 
 from betahat.data.columns import Column, as_frame, complete_rows, get_column, with_levels
-from betahat.data.names import as_python_reads, marked, unmarked
+from betahat.data.names import INTERCEPT, as_python_reads, marked, unmarked
 from betahat.data.numbers import as_floats, require_squarable_columns
+from betahat.data.products import NeedsFormulaicError, Product, Products, multiply_out
 from betahat.errors import BetahatError, listing
 from betahat.numerics.arrays import Array
 
 if TYPE_CHECKING:
     from betahat.data.formula import Side
 
-INTERCEPT = "Intercept"
 # A factor with more levels than this is an identifier, and its columns would fill the memory.
 MOST_LEVELS = 5000
 
@@ -36,9 +37,9 @@ class Term:
 class Encoder:
     """All that a fit remembers of its predictors, so that new rows are coded alike.
 
-    ``levels`` has an entry for each variable: its levels, or None for numbers. ``spec`` is
-    formulaic's record, or None where the variables are the columns just as they are.
-    ``samples`` are a few of the fit's rows, each with how it was coded.
+    ``levels`` has an entry for each variable: its levels, or None for numbers. ``spec`` is the
+    record of the coding, ours or formulaic's, or None where the variables are the columns just as
+    they are. ``samples`` are a few of the fit's rows, each with how it was coded.
     """
 
     levels: dict[str, pd.Index | None]
@@ -60,13 +61,13 @@ class Encoder:
         if self.spec is None:
             names = enumerate(self.levels, start=self.intercept)
             return [Term(name, slice(at, at + 1), frozenset([marked(name)])) for at, name in names]
+        if isinstance(self.spec, Products):
+            slices = self.spec.slices
+        else:
+            slices = {_product(term): columns for term, columns in self.spec.term_slices.items()}
         return [
-            Term(
-                unmarked(":".join(factor.expr for factor in term.factors)),
-                columns,
-                frozenset(factor.expr for factor in term.factors),
-            )
-            for term, columns in list(self.spec.term_slices.items())[self.intercept :]
+            Term(unmarked(":".join(term)), columns, frozenset(term))
+            for term, columns in list(slices.items())[self.intercept :]
         ]
 
     def encode(self, new: Any) -> tuple[Array, pd.Index]:
@@ -80,16 +81,15 @@ class Encoder:
             for name, levels in self.levels.items()
         }
         complete = complete_rows(variables, len(frame))
-        X = np.full((len(frame), len(self.columns)), np.nan)
-        if n := int(complete.sum()):
+        n = int(np.count_nonzero(complete))
+        if n < len(frame):
             variables = {name: values[complete] for name, values in variables.items()}
-            rows = (
-                _stack(variables, n, self.intercept)
-                if self.spec is None
-                else _evaluate(self.spec, variables, n)[0]
-            )
-            require_squarable_columns(rows, self.columns, smallest=0)
-            X[complete] = rows
+        rows = self._code(variables, n) if n else np.empty((0, len(self.columns)))
+        require_squarable_columns(rows, self.columns, smallest=0)
+        if n == len(frame):
+            return rows, frame.index
+        X = np.full((len(frame), len(self.columns)), np.nan)
+        X[complete] = rows
         return X, frame.index
 
     def require_rowwise(self) -> None:
@@ -109,6 +109,13 @@ class Encoder:
         together = np.vstack([coded for _, coded in self.samples])
         same = (np.abs(alone - together) <= 1e-9 * np.abs(together).max(axis=0)).all(axis=0)
         return [term.name for term in self.terms if not same[term.columns].all()]
+
+    def _code(self, variables: Mapping[str, Column], n: int) -> Array:
+        if self.spec is None:
+            return _stack(variables, n, self.intercept)
+        if isinstance(self.spec, Products):
+            return multiply_out(list(self.spec.slices), variables, n, self.spec.transform_state)[0]
+        return _evaluate(self.spec, variables, n)[0]
 
     def _frame(self, new: Any) -> pd.DataFrame:
         names = list(self.levels)
@@ -146,12 +153,26 @@ def learn_encoding(
     if all(each is None for each in levels.values()) and (side is None or side.plain is not None):
         return _stack(variables, n, intercept), Encoder(levels, intercept)
 
-    # formulaic is slow to load and to run, so plain numeric columns never reach it.
+    terms = [(marked(name),) for name in variables] if side is None else map(_product, side.terms)
+    with suppress(NeedsFormulaicError):
+        X, products = multiply_out([*[()] * intercept, *terms], variables, n, {})
+        return X, Encoder(levels, intercept, products)
+    return _learn_by_formulaic(side, variables, n, Encoder(levels, intercept))
+
+
+def _product(term: Any) -> Product:
+    return tuple([factor.expr for factor in term.factors])
+
+
+def _learn_by_formulaic(
+    side: "Side | None", variables: dict[str, Column], n: int, encoder: Encoder
+) -> tuple[Array, Encoder]:
+    # formulaic is slow to load and to run, so the common terms never reach it.
     from formulaic import Formula, ModelSpec
 
     from betahat.data.formula import side_of
 
-    terms = [*["1"] * intercept, *(side or side_of(list(variables))).terms]
+    terms = [*["1"] * encoder.intercept, *(side or side_of(list(variables))).terms]
     spec = ModelSpec(formula=Formula(terms), output="numpy", na_action="ignore")
     X, spec = _evaluate(spec, variables, n)
     # The extremes of a computed term show most surely whether it looks at other rows.
@@ -165,7 +186,7 @@ def learn_encoding(
     samples = tuple(
         ({name: values[[row]] for name, values in variables.items()}, X[[row]]) for row in rows
     )
-    return X, Encoder(levels, intercept, spec, samples=samples)
+    return X, replace(encoder, spec=spec, samples=samples)
 
 
 def _require_usable_levels(name: str, levels: pd.Index | None) -> None:

@@ -26,7 +26,7 @@ FUNCTIONS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Side:
     """One side of a formula. ``plain`` lists its terms if each is just a column's name."""
 
@@ -35,14 +35,7 @@ class Side:
 
     def variables(self, available: Sequence[str]) -> dict[str, bool]:
         """Each column that the terms use, and whether they only ever use it as ``C(column)``."""
-        labels_only: dict[str, bool] = {}
-        for term in self.terms:
-            for factor in term.factors:
-                for name, as_labels in _uses(factor, available):
-                    labels_only[name] = labels_only.get(name, True) and as_labels
-        for factor in (factor for term in self.terms for factor in term.factors):
-            _require_computable(factor, available, labels_only)
-        return labels_only
+        return dict(_variables(self, tuple(available)))
 
 
 def parse(formula: str, columns: Sequence[str]) -> tuple[Side, Side, bool]:
@@ -84,6 +77,18 @@ def _parse(formula: str, columns: tuple[str, ...]) -> tuple[Side, Side, bool]:
     if repeated := [term for term in left if term in predictors]:
         raise BetahatError(f"'{repeated[0]}' is on both sides of the formula. Remove it from one.")
     return _side(list(left)), _side(predictors), len(predictors) < len(right)
+
+
+@lru_cache(maxsize=256)
+def _variables(side: Side, available: tuple[str, ...]) -> dict[str, bool]:
+    factors = [factor for term in side.terms for factor in term.factors]
+    labels_only: dict[str, bool] = {}
+    for factor in factors:
+        for name, as_labels in _uses(factor, available):
+            labels_only[name] = labels_only.get(name, True) and as_labels
+    for factor in factors:
+        _require_computable(factor, available, labels_only)
+    return labels_only
 
 
 def _side(terms: list[Term]) -> Side:

@@ -2,6 +2,7 @@
 
 from unicodedata import normalize
 
+INTERCEPT = "Intercept"
 # formulaic cannot tell a column named 1 from the intercept, so that name gains an invisible mark.
 _MARK = "\N{INVISIBLE SEPARATOR}"
 

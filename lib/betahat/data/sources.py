@@ -1,12 +1,20 @@
 """Read the two forms of a model's input, ``(formula, data)`` and ``(X, y)``, into one."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from betahat.data.columns import Column, as_categories, as_frame, get_column, read_column
+from betahat.data.columns import (
+    Column,
+    as_categories,
+    as_frame,
+    get_column,
+    numeric_columns,
+    read_column,
+)
 from betahat.data.numbers import as_floats, require_same_rows
 from betahat.errors import BetahatError
 from betahat.numerics.arrays import Array
@@ -14,13 +22,15 @@ from betahat.numerics.arrays import Array
 if TYPE_CHECKING:
     from betahat.data.formula import Side
 
+_SUM_OF_NAMES = re.compile(r" *{0} *~ *{0}(?: *\+ *{0})* *".format(r"[A-Za-z_]\w*"), re.ASCII)
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Source:
     """The columns that a model needs, with missing values still in.
 
     The predictors are ``variables``, or else one ``matrix`` of numbers. ``left`` and ``right``
-    are the sides of the formula, if there is one.
+    are the sides of the formula. Without them, each response or variable is a term.
     """
 
     n: int
@@ -36,21 +46,21 @@ class Source:
 
 def from_formula(formula: str, data: Any, *, intercept: bool) -> Source:
     """The columns of ``data`` that the formula uses."""
-    from betahat.data.formula import parse
-
     frame = as_frame(data)
-    available = frame.columns.tolist()
-    left, right, has_intercept = parse(formula, available)
-    responses = {
-        name: as_floats(get_column(frame, name), name)
-        if left.plain
-        else read_column(get_column(frame, name), name)
-        for name in left.variables(available)
-    }
-    variables = {
-        name: (as_categories if as_labels else read_column)(get_column(frame, name), name)
-        for name, as_labels in right.variables(available).items()
-    }
+    names = re.findall(r"\w+", formula) if _SUM_OF_NAMES.fullmatch(formula) else []
+    if names and len(set(names)) == len(names):
+        # The commonest formula is read without formulaic, which is slow to load.
+        left, right, has_intercept = None, None, True
+        on_left, on_right = names[:1], dict.fromkeys(names[1:], False)
+    else:
+        from betahat.data.formula import parse
+
+        available = frame.columns.tolist()
+        left, right, has_intercept = parse(formula, available)
+        on_left, on_right = list(left.variables(available)), right.variables(available)
+    read = as_floats if left is None or left.plain else read_column
+    responses = {name: read(get_column(frame, name), name) for name in on_left}
+    variables = _read_columns(frame, on_right)
     return Source(
         n=len(frame),
         labels=frame.index,
@@ -73,7 +83,7 @@ def from_arrays(X: Any, y: Any, *, intercept: bool) -> Source:
     frame, matrix, variables = None, None, {}
     if isinstance(X, pd.DataFrame | Mapping):
         frame = as_frame(X, "X")
-        variables = {name: read_column(get_column(frame, name), name) for name in frame}
+        variables = _read_columns(frame, dict.fromkeys(frame.columns.tolist(), False))
         n, labels = len(frame), frame.index if isinstance(X, pd.DataFrame) else None
     else:
         matrix = _as_matrix(X, "X")
@@ -92,6 +102,16 @@ def from_arrays(X: Any, y: Any, *, intercept: bool) -> Source:
         matrix=matrix,
         frame=frame,
     )
+
+
+def _read_columns(frame: pd.DataFrame, as_labels: dict[str, bool]) -> dict[str, Column]:
+    numeric = numeric_columns(frame, {name for name in as_labels if not as_labels[name]})
+    return {
+        name: numeric[name]
+        if name in numeric
+        else (as_categories if labelled else read_column)(get_column(frame, name), name)
+        for name, labelled in as_labels.items()
+    }
 
 
 def _as_matrix(values: Any, name: str) -> Array:
