@@ -1,5 +1,6 @@
-"""Least squares and what is read from it."""
+"""Least squares and what is read from it. Each contest includes the fit."""
 
+import numpy as np
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 
@@ -7,40 +8,107 @@ import betahat as bh
 from benchmarks.models.contest import Contest, Entry, InR
 
 
-def inference(fit):
-    return fit.coef, fit.se, fit.t, fit.p_value + 1, fit.r2
+def ours(read):
+    return Entry(
+        "betahat",
+        formula=lambda p: read(bh.ols(p.formula, p.frame), p.frame),
+        arrays=lambda p: read(bh.ols(p.X, p.y), p.X),
+    )
 
 
-def their_inference(fit):
-    return fit.params, fit.bse, fit.tvalues, fit.pvalues + 1, fit.rsquared
+def theirs(read, name="statsmodels"):
+    def by_arrays(p):
+        X = sm.add_constant(p.X)
+        return read(sm.OLS(p.y, X).fit(), X)
+
+    return Entry(name, lambda p: read(smf.ols(p.formula, p.frame).fit(), p.frame), by_arrays)
 
 
-def factor_last(parts):
-    """patsy puts a factor's columns before the numeric ones."""
-    order = sorted(parts[0].index, key=lambda name: name.startswith("g["))
-    return *(part[order] for part in parts[:-1]), parts[-1]
+def in_any_order(ours, theirs):
+    """patsy puts a factor's columns first, and a tiny p-value agrees only in absolute terms."""
+    return ours.shape == theirs.shape and np.allclose(
+        np.sort(ours), np.sort(theirs), rtol=1e-6, atol=1e-12
+    )
 
+
+def near(ours, theirs):
+    """Some residuals are all but 0."""
+    return ours.shape == theirs.shape and np.allclose(ours, theirs, rtol=1e-6, atol=1e-8)
+
+
+def their_influence(fit, _):
+    rows = fit.get_influence()
+    return np.column_stack(
+        [
+            rows.hat_matrix_diag,
+            rows.resid_studentized_internal,
+            rows.resid_studentized_external,
+            rows.cooks_distance[0],
+            rows.dffits[0],
+        ]
+    )
+
+
+def their_prediction(fit, new):
+    rows = fit.get_prediction(new)
+    return np.column_stack([rows.predicted_mean, rows.conf_int(obs=True)])
+
+
+def their_test(fit, _):
+    test = fit.f_test("x1 = x2, x3 = 0")
+    return test.fvalue, test.df_num
+
+
+def our_test(fit, _):
+    test = fit.test("x1 = x2, x3 = 0")
+    return test.statistic, test.df[0]
+
+
+SIZES = {"small": (150, 8), "large": (100_000, 20), "growth": (20_000, 10)}
 
 CONTESTS = [
     Contest(
         "ols",
-        Entry(
-            "betahat",
-            formula=lambda p: inference(bh.ols(p.formula, p.frame)),
-            arrays=lambda p: inference(bh.ols(p.X, p.y)),
-        ),
-        Entry(
-            "statsmodels",
-            formula=lambda p: factor_last(their_inference(smf.ols(p.formula, p.frame).fit())),
-            arrays=lambda p: their_inference(sm.OLS(p.y, sm.add_constant(p.X)).fit()),
-        ),
+        ours(lambda fit, _: (fit.coef, fit.se, fit.t, fit.p_value, fit.r2)),
+        theirs(lambda fit, _: (fit.params, fit.bse, fit.tvalues, fit.pvalues, fit.rsquared)),
         small=(150, 6),
         large=(500_000, 20),
         growth=(50_000, 10),
         targets={"small formula": 2, "small arrays": 3, "large": 15},
+        agree=in_any_order,
+        in_r=InR("lm", "s <- summary(lm(f, d)); c(coef(s), s$r.squared)"),
+    ),
+    Contest(
+        "influence",
+        ours(lambda fit, _: fit.influence()),
+        theirs(their_influence),
+        small=(150, 6),
+        large=(3000, 10),
+        growth=(20_000, 10),
+        targets={"large": 500},
+        agree=near,
         in_r=InR(
             "lm",
-            "s <- summary(lm(f, d)); k <- coef(s); c(k[, 1:3], k[, 4] + 1, s$r.squared)",
+            "m <- lm(f, d); i <- lm.influence(m, do.coef = FALSE); rbind(i$hat, rstandard(m, i), "
+            "rstudent(m, i), cooks.distance(m, i), dffits(m, i))",
         ),
     ),
+    Contest(
+        "prediction intervals",
+        ours(lambda fit, new: fit.predict(new, interval="prediction")),
+        theirs(their_prediction),
+        agree=near,
+        **SIZES,
+    ),
+    Contest(
+        "anova",
+        Entry("betahat", lambda p: bh.ols(p.formula, p.frame).anova("partial")["f"]),
+        Entry(
+            "statsmodels",
+            lambda p: sm.stats.anova_lm(smf.ols(p.formula, p.frame).fit(), typ=2)["F"].iloc[:-1],
+        ),
+        agree=in_any_order,
+        **SIZES,
+    ),
+    Contest("hypothesis test", ours(our_test), theirs(their_test), **SIZES),
 ]

@@ -1,19 +1,24 @@
 """From ``(formula, data)`` or ``(X, y)`` to arrays that a model can trust."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from betahat.data.columns import Column, as_categories, complete_rows, get_column, take_rows
-from betahat.data.encoding import Encoder, Term, learn_encoding
-from betahat.data.numbers import as_floats, require_same_rows, require_squarable_columns
+from betahat.data.encoding import Encoder, Term, learn_encoding, numbered, stack
+from betahat.data.names import INTERCEPT
+from betahat.data.numbers import (
+    are_ordinary,
+    as_floats,
+    require_same_rows,
+    require_squarable_columns,
+)
 from betahat.data.sources import Source, from_arrays, from_formula
 from betahat.errors import BetahatError, listing
 from betahat.numerics.arrays import Array
-from betahat.numerics.factorisation import row_blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +66,7 @@ class Design:
     @cached_property
     def columns(self) -> pd.Index:
         """The names of X's columns."""
-        return _index_of(tuple(self.encoder.columns)).view()
+        return self.encoder.index.view()
 
     @cached_property
     def terms(self) -> list[Term]:
@@ -101,7 +106,7 @@ class Design:
 
     def per_row(self, values: Array, name: str) -> pd.Series:
         """A value for each row used, under its label."""
-        return pd.Series(values, index=self.labels, name=name, copy=True)
+        return pd.Series(values.copy(), self.labels, name=name, copy=False)
 
 
 def build_design(
@@ -120,6 +125,9 @@ def build_design(
     """
     read = from_formula if isinstance(formula, str) else from_arrays
     source = read(formula, data, intercept=intercept)
+    is_bare = weights is None and not groups and (several_responses or len(source.responses) == 1)
+    if is_bare and (design := _as_it_stands(source)):
+        return design
     needed = {**source.responses, **source.variables}
     if weights is not None:
         needed["the weights"] = weights = _read_weights(weights, source)
@@ -149,10 +157,21 @@ def build_design(
     return Design(X, Y, weights, kept_groups, response.columns, encoder, used, source.labels)
 
 
-@lru_cache(maxsize=32)
-def _index_of(names: tuple[str, ...]) -> pd.Index:
-    # Making an index takes a tenth of a small fit.
-    return pd.Index(names, dtype=object)
+def _as_it_stands(source: Source) -> Design | None:
+    """The design, if it is just a copy of numbers that are all there and all of ordinary size."""
+    if source.matrix is not None:
+        columns, encoder = [source.matrix], numbered(source.matrix.shape[1], source.intercept)
+    elif source.is_plain and INTERCEPT not in source.variables:
+        columns = [*source.variables.values()]
+        encoder = Encoder(dict.fromkeys(source.variables), source.intercept)
+    else:
+        return None
+    table = stack([*columns, *source.responses.values()], source.n, intercept=source.intercept)
+    k = source.intercept + len(encoder.levels)
+    if not (source.n and 0 < k < table.shape[1] and are_ordinary(table)):
+        return None
+    used, responses = np.ones(source.n, dtype=bool), list(source.responses)
+    return Design(table[:, :k], table[:, k:], None, None, responses, encoder, used, source.labels)
 
 
 def _predictors(source: Source, rows: Any, n: int) -> tuple[Array, Encoder]:
@@ -160,18 +179,12 @@ def _predictors(source: Source, rows: Any, n: int) -> tuple[Array, Encoder]:
         variables = take_rows(source.variables, rows)
         X, encoder = learn_encoding(source.right, variables, n, intercept=source.intercept)
     else:
-        names = [f"x{j}" for j in range(1, source.matrix.shape[1] + 1)]
-        encoder = Encoder(dict.fromkeys(names), source.intercept, named=False)
-        X = np.empty((n, source.intercept + len(names)), order="F")
-        X[:, : source.intercept] = 1
-        matrix = source.matrix[rows]
-        # Columns lie together for the solver. Turning a block at a time keeps it in the cache.
-        for block in row_blocks(n, len(names) + 1):
-            X[block, source.intercept :] = matrix[block]
+        encoder = numbered(source.matrix.shape[1], source.intercept)
+        X = stack([source.matrix[rows]], n, intercept=source.intercept)
     if X.shape[1] == 0:
         raise BetahatError("The model has no terms and no intercept. Give it at least one.")
-    if len(set(encoder.columns)) < X.shape[1]:
-        repeated = [name for name in encoder.columns if encoder.columns.count(name) > 1]
+    if len(set(names := encoder.columns)) < X.shape[1]:
+        repeated = [name for name in names if names.count(name) > 1]
         raise BetahatError(f"Two coefficients would be named '{repeated[0]}'. Rename that column.")
     return X, encoder
 

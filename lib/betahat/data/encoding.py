@@ -1,21 +1,29 @@
 """Turn columns into a design matrix, the same way for the fit's rows and for new ones."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from betahat.data.columns import Column, as_frame, complete_rows, get_column, with_levels
+from betahat.data.columns import (
+    Column,
+    as_frame,
+    complete_rows,
+    get_column,
+    numeric_columns,
+    with_levels,
+)
 from betahat.data.names import INTERCEPT, as_python_reads, marked, unmarked
 from betahat.data.numbers import as_floats, require_squarable_columns
 from betahat.data.products import NeedsFormulaicError, Product, Products, multiply_out
 from betahat.errors import BetahatError, listing
 from betahat.numerics.arrays import Array
+from betahat.numerics.factorisation import row_blocks
 
 if TYPE_CHECKING:
     from betahat.data.formula import Side
@@ -55,6 +63,11 @@ class Encoder:
             return list(map(unmarked, self.spec.column_names))
         return [INTERCEPT] * self.intercept + list(self.levels)
 
+    @cached_property
+    def index(self) -> pd.Index:
+        """The same as an index, which fits share, so each must take a view of it."""
+        return _index_of(tuple(self.columns))
+
     @property
     def terms(self) -> list[Term]:
         """Every term but the intercept, in the order of the columns."""
@@ -74,8 +87,13 @@ class Encoder:
         """The design matrix and labels of new rows. A row with a missing value is all NaN."""
         self.require_rowwise()
         frame = self._frame(new)
+        numeric = numeric_columns(
+            frame, {name for name, each in self.levels.items() if each is None}
+        )
         variables: dict[str, Column] = {
-            name: as_floats(get_column(frame, name), name)
+            name: numeric[name]
+            if name in numeric
+            else as_floats(get_column(frame, name), name)
             if levels is None
             else with_levels(get_column(frame, name), name, levels)
             for name, levels in self.levels.items()
@@ -112,7 +130,7 @@ class Encoder:
 
     def _code(self, variables: Mapping[str, Column], n: int) -> Array:
         if self.spec is None:
-            return _stack(variables, n, self.intercept)
+            return stack(variables.values(), n, intercept=self.intercept)
         if isinstance(self.spec, Products):
             return multiply_out(list(self.spec.slices), variables, n, self.spec.transform_state)[0]
         return _evaluate(self.spec, variables, n)[0]
@@ -139,7 +157,9 @@ class Encoder:
                 f"{len(names)} predictors: {listing(names)}."
             )
         labelled = isinstance(new, pd.Series | pd.DataFrame) and len(new) == len(array)
-        return pd.DataFrame(array, columns=names, index=new.index if labelled else None)
+        return pd.DataFrame(
+            array, new.index if labelled else None, _index_of(tuple(names)).view(), copy=False
+        )
 
 
 def learn_encoding(
@@ -151,13 +171,33 @@ def learn_encoding(
         levels[name] = values.categories if isinstance(values, pd.Categorical) else None
         _require_usable_levels(name, levels[name])
     if all(each is None for each in levels.values()) and (side is None or side.plain is not None):
-        return _stack(variables, n, intercept), Encoder(levels, intercept)
+        return stack(variables.values(), n, intercept=intercept), Encoder(levels, intercept)
 
     terms = [(marked(name),) for name in variables] if side is None else map(_product, side.terms)
     with suppress(NeedsFormulaicError):
         X, products = multiply_out([*[()] * intercept, *terms], variables, n, {})
         return X, Encoder(levels, intercept, products)
     return _learn_by_formulaic(side, variables, n, Encoder(levels, intercept))
+
+
+@lru_cache(maxsize=32)
+def numbered(p: int, intercept: bool) -> Encoder:
+    """The encoder of an array's p columns, which are named x1, x2 and so on."""
+    return Encoder(dict.fromkeys(f"x{j}" for j in range(1, p + 1)), intercept, named=False)
+
+
+def stack(parts: Iterable[Any], n: int, *, intercept: bool) -> Array:
+    """A copy of vectors and matrices side by side, in which each column lies together."""
+    parts = [part[:, None] if part.ndim == 1 else part for part in parts]
+    X = np.empty((n, intercept + sum([part.shape[1] for part in parts])), order="F")
+    X[:, :intercept] = 1
+    # Numbers that lie by rows are turned a block at a time, which keeps them in the cache.
+    lie_together = all([part.flags.f_contiguous for part in parts])
+    for rows in [slice(None)] if lie_together else row_blocks(n, X.shape[1] + 1):
+        start = int(intercept)
+        for part in parts:
+            X[rows, start : (start := start + part.shape[1])] = part[rows]
+    return X
 
 
 def _product(term: Any) -> Product:
@@ -201,12 +241,10 @@ def _require_usable_levels(name: str, levels: pd.Index | None) -> None:
         )
 
 
-def _stack(variables: Mapping[str, Column], n: int, intercept: bool) -> Array:
-    X = np.empty((n, intercept + len(variables)), order="F")
-    X[:, :intercept] = 1
-    for position, values in enumerate(variables.values(), start=intercept):
-        X[:, position] = values
-    return X
+@lru_cache(maxsize=32)
+def _index_of(names: tuple[str, ...]) -> pd.Index:
+    # Making an index takes a tenth of a small fit.
+    return pd.Index(names, dtype=object)
 
 
 def _evaluate(spec: Any, variables: Mapping[str, Column], n: int) -> tuple[Array, Any]:

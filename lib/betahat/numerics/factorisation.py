@@ -7,7 +7,9 @@ Rows are read in blocks that fit the cache, so no copy of the matrix is made.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from math import sqrt
+from operator import iadd
 
 import numpy as np
 from scipy.linalg import lapack
@@ -65,7 +67,7 @@ class Factorisation:
     def unshift(self, coefficients: Array) -> Array:
         """Coefficients of the shifted columns as coefficients of X's own."""
         original = coefficients.copy()
-        original[0] -= self.shift @ coefficients
+        original[0] -= self.shift.dot(coefficients)
         return original
 
 
@@ -94,7 +96,7 @@ def factorise(X: Array, y: Array, weights: Array | None, *, intercept: bool) -> 
     if intercept:
         sample = slice(None, None, n // 1000 + 1)
         count = len(y[sample])
-        shift, y_shift = X[sample].sum(axis=0) / count, y[sample].sum() / count
+        shift, y_shift = np.add.reduce(X[sample]) / count, float(np.add.reduce(y[sample])) / count
         shift[0] = 0
 
     def blocks() -> Iterator[Array]:
@@ -103,23 +105,21 @@ def factorise(X: Array, y: Array, weights: Array | None, *, intercept: bool) -> 
                 block *= np.sqrt(weights[rows, None])
             yield block
 
-    gram = np.zeros((k + 1, k + 1))
-    for block in blocks():
-        gram += block.T @ block
+    gram: Array = reduce(iadd, (block.T.dot(block) for block in blocks()))
     lengths = np.sqrt(gram.diagonal()[:k])
     # What rounding leaves unknown of each column: in the data as stored, and in the arithmetic.
-    blur = 4 * EPS * lengths[0] * np.abs(shift) + _RANK_TOLERANCE * lengths + 1e-140
+    blur = 4 * EPS * lengths.item(0) * np.abs(shift) + _RANK_TOLERANCE * lengths + 1e-140
 
     if cholesky := safe_cholesky(gram[:k, :k]):
         r, r_inverse, inflation = cholesky
-        effects = gram[k, :k] @ r_inverse
+        effects = gram[k, :k].dot(r_inverse)
     else:
         triangle = householder(blocks())
         r, effects = triangle[:k, :k], triangle[:k, k]
         np.fill_diagonal(r, np.where(np.abs(r.diagonal()) > blur / 2, r.diagonal(), blur / 2))
         r_inverse, inflation = _invert(r, lengths)
     _require_full_rank(r_inverse, lengths, blur)
-    return Factorisation(shift, y_shift, r, r_inverse, effects, lengths, np.sqrt(inflation))
+    return Factorisation(shift, y_shift, r, r_inverse, effects, lengths, sqrt(inflation))
 
 
 def safe_cholesky(gram: Array) -> tuple[Array, Array, float] | None:
@@ -147,9 +147,9 @@ def _invert(r: Array, lengths: Array) -> tuple[Array, float]:
 def _require_full_rank(r_inverse: Array, lengths: Array, blur: Array) -> None:
     # Column j of the inverse mixes the columns up to j into a unit vector. If rounding alone could
     # make up that vector, column j holds nothing of its own.
-    sound = np.einsum("i,ij->j", blur, np.abs(r_inverse)) < 1
-    if not sound.all():
-        column = int(np.argmin(sound))
+    sound = (np.einsum("i,ij->j", blur, np.abs(r_inverse)) < 1).tolist()
+    if not all(sound):
+        column = sound.index(False)
         shares = np.abs(r_inverse[:, column]) * lengths
         partners = np.flatnonzero(shares[:column] > 1e-6 * shares[column])
         raise RedundantColumnError(column, partners.tolist())

@@ -1,6 +1,7 @@
 """Least squares, refined in double-double arithmetic wherever float64 alone would lose digits."""
 
 from dataclasses import dataclass
+from math import sqrt
 
 import numpy as np
 
@@ -45,17 +46,17 @@ def solve(X: Array, y: Array, weights: Array | None = None, *, intercept: bool) 
     shifted, residuals = _solve_shifted(X, y, weights, factor)
     coef = factor.unshift(shifted)
     coef[0] += factor.y_shift
-    at_shift = shifted[0] + factor.y_shift
+    at_shift = shifted.item(0) + factor.y_shift
     sse = _sum_of_squares(residuals, weights)
 
     # Each loss is the size of the terms that were added up, over the size of what was left.
     sizes = np.abs(shifted)
-    terms = factor.lengths @ sizes
-    intercept_terms = abs(factor.y_shift) + np.abs(factor.shift) @ sizes
-    intercept_size = max(abs(coef[0]), np.sqrt(sse) / factor.lengths[0])
+    terms, first_length = float(factor.lengths.dot(sizes)), factor.lengths.item(0)
+    intercept_terms = abs(factor.y_shift) + float(np.abs(factor.shift).dot(sizes))
+    intercept_size = max(abs(coef.item(0)), sqrt(sse) / first_length)
     if (
         factor.condition**2 > SAFE_INFLATION
-        or terms > _TOLERATED_LOSS * np.sqrt(sse)
+        or terms > _TOLERATED_LOSS * sqrt(sse)
         or intercept_terms > _TOLERATED_LOSS * intercept_size
     ):
         # A step gains about 16 digits less those of the condition, and starts twice that short.
@@ -63,7 +64,7 @@ def solve(X: Array, y: Array, weights: Array | None = None, *, intercept: bool) 
             coef, residuals, at_shift = _refine(X, y, weights, factor, coef)
         sse = _sum_of_squares(residuals, weights)
 
-    rounding = EPS * (2 * terms + abs(factor.y_shift) * factor.lengths[0])
+    rounding = EPS * (2 * terms + abs(factor.y_shift) * first_length)
     if sse <= rounding**2:
         # An exact fit. Zeros keep later statistics from being ratios of rounding errors.
         coef[np.abs(coef) <= rounding * np.linalg.norm(factor.root, axis=1)] = 0
@@ -75,13 +76,15 @@ def _solve_shifted(
     X: Array, y: Array, weights: Array | None, factor: Factorisation
 ) -> tuple[Array, Array]:
     """Solve, then correct once by the residuals, which brings Cholesky to QR's accuracy."""
-    coef = factor.r_inverse @ factor.effects
-    mix = np.concatenate([-coef, [1]])
+    inverse = factor.r_inverse
+    mix = np.empty(len(inverse) + 1)
+    coef = inverse.dot(factor.effects)
+    mix[:-1], mix[-1] = -coef, 1
     residuals, gradient = np.empty(len(y)), np.zeros(len(mix))
     for rows, block in shifted_blocks(X, y, factor.shift, factor.y_shift):
-        residuals[rows] = part = block @ mix
-        gradient += (part if weights is None else part * weights[rows]) @ block
-    return coef + factor.r_inverse @ (gradient[:-1] @ factor.r_inverse), residuals
+        residuals[rows] = part = block.dot(mix)
+        gradient += (part if weights is None else part * weights[rows]).dot(block)
+    return coef + inverse.dot(gradient[:-1].dot(inverse)), residuals
 
 
 def _refine(
@@ -110,4 +113,4 @@ def _refine(
 
 
 def _sum_of_squares(residuals: Array, weights: Array | None) -> float:
-    return float(residuals @ (residuals if weights is None else residuals * weights))
+    return float(residuals.dot(residuals if weights is None else residuals * weights))

@@ -1,5 +1,7 @@
 """Least squares on a design, with each reason that it can fail put into words."""
 
+from math import isclose
+
 import numpy as np
 
 from betahat.data.design import Design
@@ -23,7 +25,10 @@ def least_squares(design: Design) -> Solution:
 
 def require_varying_response(design: Design) -> None:
     """Refuse a response that leaves nothing to explain."""
-    for name, values in zip(design.responses, design.Y.T, strict=True):
+    for position, name in enumerate(design.responses):
+        values = design.Y[:, position]
+        if not isclose(values[0], values[-1]):
+            continue
         if is_constant(values) and (design.intercept or values[0] == 0):
             raise BetahatError(
                 f"The response '{name}' is constant: it is {values[0]:g} in every row used, so "

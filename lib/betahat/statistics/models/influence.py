@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from betahat.data.tables import float_table
 from betahat.numerics.arrays import Array
 from betahat.numerics.factorisation import RedundantColumnError
 from betahat.numerics.least_squares import solve
@@ -45,13 +46,13 @@ def influence(fit: "OLSFit") -> pd.DataFrame:
         studentized = diagnostics.studentized_residuals(residuals, h, k=k)
         cooks_d = diagnostics.cooks_distance(standardized, h, k=k)
         dffits = diagnostics.dffits(studentized, h)
-        table = np.array([h, standardized, studentized, cooks_d, dffits]).T
+        table = np.array([h, standardized, studentized, cooks_d, dffits])
         share_of_sse_left = 1 - standardized**2 / fit.df_residual
         fragile = (1 - h < _FRAGILE) | ((share_of_sse_left < _FRAGILE) & (fit.df_residual > 1))
         for row in np.flatnonzero(fragile & ~np.isnan(standardized)):
-            table[row, 1:] = _by_refitting(fit, int(row))
-    columns = ["leverage", "standardized", "studentized", "cooks_d", "dffits"]
-    return pd.DataFrame(table, fit.design.labels, columns, copy=False)
+            table[1:, row] = _by_refitting(fit, int(row))
+    names = ("leverage", "standardized", "studentized", "cooks_d", "dffits")
+    return float_table(table, fit.design.labels, names)
 
 
 def vif(fit: "OLSFit") -> pd.Series:
@@ -62,7 +63,7 @@ def vif(fit: "OLSFit") -> pd.Series:
         if design.intercept
         else diagnostics.variance_inflation(design.X, weights=design.weights)
     )
-    return pd.Series(values, index=design.columns[design.intercept :], name="vif")
+    return pd.Series(values, design.columns[design.intercept :], name="vif", copy=False)
 
 
 def _by_refitting(fit: "OLSFit", row: int) -> list[float]:

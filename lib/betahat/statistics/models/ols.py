@@ -10,12 +10,15 @@ import pandas as pd
 from betahat.data.arguments import checked
 from betahat.data.design import Design, build_design
 from betahat.data.kinds import Level, Positive
+from betahat.data.tables import float_table
 from betahat.numerics.arrays import Array
 from betahat.numerics.least_squares import Solution
 from betahat.statistics import inference, mlr, prediction, selection
 from betahat.statistics.display import Result, Summary, draw, number
 from betahat.statistics.models import diagnosis, influence, linear_hypotheses
 from betahat.statistics.models.fitting import least_squares
+
+_ENDS = ("lower", "upper")
 
 
 @checked
@@ -74,8 +77,7 @@ class OLSFit(Result):
     @cached_property
     def p_value(self) -> pd.Series:
         """The two-sided p-value of each coefficient against 0."""
-        p_values = np.asarray(inference.t_p_value(self._t, df=self.df_residual))
-        return self.design.per_column(p_values, "p_value")
+        return self.design.per_column(self._p_value, "p_value")
 
     @cached_property
     def covariance(self) -> pd.DataFrame:
@@ -117,7 +119,7 @@ class OLSFit(Result):
     def ssr(self) -> float:
         """The regression sum of squares: about the mean, or about 0 with no intercept."""
         effects = self.solution.factor.effects[self.design.intercept :]
-        return float(effects @ effects)
+        return float(effects.dot(effects))
 
     @property
     def sigma(self) -> float:
@@ -162,8 +164,7 @@ class OLSFit(Result):
     @checked
     def conf_int(self, level: Level = 0.95) -> pd.DataFrame:
         """A confidence interval for each coefficient: ``lower`` and ``upper``."""
-        ends = inference.t_interval(self.solution.coef, self._se, df=self.df_residual, level=level)
-        return pd.DataFrame(np.column_stack(ends), self.design.columns, ["lower", "upper"])
+        return float_table(self._interval(level), self.design.columns, _ENDS)
 
     @checked
     def predict(
@@ -191,11 +192,11 @@ class OLSFit(Result):
         X, labels = (design.X, design.labels) if new is None else design.encoder.encode(new)
         fit = self.solution.predict(X)
         if interval is None:
-            return pd.Series(fit, index=labels, name="fit")
+            return pd.Series(fit, labels, name="fit", copy=False)
         own_error = 1 / weight if interval == "prediction" else 0
         se = self.sigma * np.sqrt(own_error + self.solution.factor.variance_factors(X))
-        lower, upper = inference.t_interval(fit, se, df=self.df_residual, level=level)
-        return pd.DataFrame({"fit": fit, "lower": lower, "upper": upper}, index=labels)
+        ends = inference.t_interval(fit, se, df=self.df_residual, level=level)
+        return float_table([fit, *ends], labels, ("fit", *_ENDS))
 
     @checked
     def anova(self, kind: Literal["overall", "sequential", "partial"] = "overall") -> pd.DataFrame:
@@ -237,7 +238,8 @@ class OLSFit(Result):
     @checked
     def table(self, level: Level = 0.95) -> pd.DataFrame:
         """A row for each coefficient, with its test and its interval."""
-        return pd.concat([self.coef, self.se, self.t, self.p_value, self.conf_int(level)], axis=1)
+        columns = [self.solution.coef, self._se, self._t, self._p_value, *self._interval(level)]
+        return float_table(columns, self.design.columns, ("coef", "se", "t", "p_value", *_ENDS))
 
     def summary(self) -> Summary:
         method = "Least squares" if self.design.weights is None else "Weighted least squares"
@@ -255,12 +257,21 @@ class OLSFit(Result):
             ],
         )
 
+    def _interval(self, level: float) -> tuple[Any, Any]:
+        return inference.t_interval(self.solution.coef, self._se, df=self.df_residual, level=level)
+
+    @property
+    def _p_value(self) -> Array:
+        return np.asarray(inference.t_p_value(self._t, df=self.df_residual))
+
     @cached_property
     def _se(self) -> Array:
         root = self.solution.factor.root
-        return self.sigma * np.sqrt(np.einsum("ij,ij->i", root, root))
+        return self.sigma * np.sqrt(np.vecdot(root, root))
 
     @cached_property
     def _t(self) -> Array:
+        if self.sse:
+            return self.solution.coef / self._se
         with np.errstate(divide="ignore", invalid="ignore"):
             return self.solution.coef / self._se

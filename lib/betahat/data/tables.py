@@ -1,0 +1,19 @@
+"""Frames of results, made at a small part of the cost of pandas' general constructor."""
+
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+
+def float_table(columns: ArrayLike, labels: pd.Index, names: tuple[str, ...]) -> pd.DataFrame:
+    """A frame with a copy of these columns of numbers."""
+    values = np.array(columns, dtype=np.float64).T
+    # A view, so that naming one table's axis names no other's.
+    return pd.DataFrame(values, labels, _headings(names).view(), copy=False)
+
+
+@lru_cache(maxsize=64)
+def _headings(names: tuple[str, ...]) -> pd.Index:
+    return pd.Index(names)
