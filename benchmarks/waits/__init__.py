@@ -1,0 +1,1 @@
+"""What a person waits for. Run: python -m benchmarks.waits --help"""

@@ -1,0 +1,86 @@
+"""Every check of the course, with right and wrong answers, in CPU time.
+
+Each is timed as the first check of its exercise, with nothing remembered from an earlier one.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from importlib import import_module
+from time import process_time
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.models.tables import heading, milliseconds, row
+from benchmarks.trust.figures import SECONDS, chapters_with_formulas, model_answers
+from betahat.checking import Choice, Exercise, Number, assess, make_cases
+from betahat.checking.values import compute, flat, read
+from betahat.exercises import of_topic
+from betahat.notebooks.chapters import installed_course
+
+RIGHT, KNOWN, UNKNOWN = "right", "a known mistake", "an unknown mistake"
+
+
+def spoiled(result: Any) -> tuple[Any, ...]:
+    """Wrong in a way that no check has a name for."""
+    return tuple(1.37 * part + 0.41 + 0.2 * np.sin(part) for part in read(result))
+
+
+def spoiling(function: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda *arguments: spoiled(function(*arguments))
+
+
+def answers(chapter: str) -> Iterator[tuple[Exercise, Any]]:
+    exercises = of_topic(chapter[3:])
+    if chapters_with_formulas([chapter]):
+        for exercise, _, namespace in model_answers(chapter):
+            yield exercise, namespace[exercise.label]
+            yield exercise, spoiling(namespace[exercise.label])
+        for wrong in import_module(f"benchmarks.trust.blind.{chapter[3:]}").WRONG:
+            yield exercises[wrong.exercise], wrong.answer
+    for exercise in exercises.values():
+        if isinstance(exercise, Number):
+            (case,) = make_cases(exercise, 0)
+            right = flat(compute(exercise.reference, case))
+            known = [flat(compute(each.gives, case)) for each in exercise.mistakes[-1:]]
+            yield from ((exercise, each) for each in [right, *known, spoiled(right)])
+        elif isinstance(exercise, Choice):
+            yield from (
+                (exercise, each) for each in [exercise.correct, exercise.mistakes[0].letter]
+            )
+
+
+def timed(exercise: Exercise, answer: Any) -> dict[str, Any]:
+    times = []
+    # The lesser of two leaves out first imports. A copy of an exercise has no past.
+    for copy in (replace(exercise), replace(exercise)):
+        start = process_time()
+        verdict = assess(copy, answer)
+        times.append(process_time() - start)
+    outcome = RIGHT if verdict else KNOWN if verdict.mistake else UNKNOWN
+    kind = type(exercise).__name__
+    return {"name": exercise.name, "kind": kind, "outcome": outcome, "seconds": min(times)}
+
+
+def report(only: list[str], most: int | None) -> bool:
+    chapters = installed_course().chapters()
+    chapters = [each for each in chapters if each in only] or chapters
+    checks = pd.DataFrame(timed(*pair) for chapter in chapters for pair in answers(chapter))
+    functions, questions = checks.query("kind == 'Function'"), checks.query("kind != 'Function'")
+    groups = {
+        f"function, {each}": functions[functions.outcome == each]
+        for each in (RIGHT, KNOWN, UNKNOWN)
+    }
+    groups |= {kind.lower(): group for kind, group in questions.groupby("kind")}
+    heading("Answer", "Checks", "Median, ms", "90th percentile", "Longest")
+    for name, group in (groups | {"**all**": checks}).items():
+        row(name, len(group), *map(milliseconds, group.seconds.quantile([0.5, 0.9, 1])))
+    print()
+    longest = checks.pivot_table("seconds", "name", "outcome", aggfunc="max")
+    longest = longest.loc[longest.max(axis=1).sort_values(ascending=False).index[:most]]
+    heading("Slowest checks", "Right, ms", "Known mistake", "Unknown mistake")
+    for name, times in longest[[RIGHT, KNOWN, UNKNOWN]].iterrows():
+        row(f"`{name}`", *("" if np.isnan(each) else milliseconds(each) for each in times))
+    print(f"\n{(checks.seconds < SECONDS).mean():.1%} of checks take under {SECONDS} s.")
+    return checks.seconds.median() < SECONDS

@@ -1,0 +1,102 @@
+"""Each control of each explorer, in the kernel, against `interact` redrawing the same figure.
+
+The two take turns in one IPython shell. Times are medians of CPU time, from setting the value to
+holding the PNG.
+"""
+
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+from io import StringIO
+from statistics import median
+from time import process_time
+from typing import Any
+
+import ipywidgets
+import pandas as pd
+from IPython.core.displaypub import CapturingDisplayPublisher
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.display import display
+
+from benchmarks.models.tables import heading, milliseconds, ratio, row
+from benchmarks.waits.peer import peer_of
+from betahat import explore
+
+LEAST, MEDIAN = 8, 12
+ROUNDS = 3
+
+
+class KernelShell(InteractiveShell):
+    """A shell that, like a kernel's, takes the inline backend without a window system."""
+
+    def enable_gui(self, gui: str | None = None) -> None:
+        pass
+
+
+def moved(control: Any) -> Any:
+    """A value one move away from the control's own."""
+    value = control.value
+    if isinstance(control, ipywidgets.Dropdown):
+        return control.options[control.index - 1]
+    if isinstance(control, ipywidgets.FloatLogSlider):
+        stride = control.base**control.step
+        return value * stride if value * stride <= control.base**control.max else value / stride
+    if isinstance(control, ipywidgets.IntSlider | ipywidgets.FloatSlider):
+        return value + control.step if value < control.max else value - control.step
+    if isinstance(value, list):
+        return [[0.9 * coordinate + 0.1 for coordinate in value[0]], *value[1:]]
+    return not value if isinstance(value, bool) else value + 1
+
+
+def seconds_to_set(control: Any, value: Any) -> float:
+    start = process_time()
+    control.value = value
+    return process_time() - start
+
+
+def compare(name: str, shown: list[Any]) -> Iterator[dict[str, Any]]:
+    """A record for each of the explorer's controls."""
+    make = getattr(explore, name)
+    start = process_time()
+    display(explorer := make())
+    first = process_time() - start
+    peer = peer_of(explorer)
+    for (key, ours), theirs in zip(explorer.controls.items(), peer.kwargs_widgets, strict=True):
+        values = moved(ours), ours.value
+        times = []
+        for turn in range(ROUNDS):
+            shown.clear()
+            times.append([seconds_to_set(control, values[turn % 2]) for control in (ours, theirs)])
+            if sum("image/png" in output["data"] for output in shown) != 1:
+                raise RuntimeError(f"The peer of {name} did not show exactly one picture.")
+        move, interact = map(median, zip(*times, strict=True))
+        kind = type(explorer.scene.declaration.controls[key]).__name__
+        yield {"name": name, "kind": kind, "move": move, "interact": interact, "first": first}
+
+
+def report(only: list[str], most: int | None) -> bool:
+    shell = KernelShell.instance()
+    shell.display_pub = CapturingDisplayPublisher()
+    shell.enable_matplotlib("inline")
+    names = [name for name in explore.__all__ if name in only] or explore.__all__
+    with redirect_stdout(StringIO()):  # interact clears its output with terminal codes
+        getattr(explore, names[0])()  # The notebooks' table has the cost of a first import.
+        records = [each for name in names for each in compare(name, shell.display_pub.outputs)]
+    controls = pd.DataFrame(records).eval("gain = interact / move")
+    explorers = controls.sort_values("gain").drop_duplicates("name")
+
+    heading("Controls", "Count", "Move, ms", "`interact`, ms", "Median ratio", "Least ratio")
+    for kind, group in [*controls.groupby("kind"), ("**each explorer's worst**", explorers)]:
+        times = map(milliseconds, [group.move.median(), group.interact.median()])
+        gains = ratio(group.gain.median(), MEDIAN), ratio(group.gain.min(), LEAST)
+        row(kind, len(group), *times, *gains)
+    print()
+    heading("Slowest explorers", "Move, ms", "`interact`, ms", "Ratio", "First display, ms")
+    for each in explorers.sort_values("move", ascending=False)[:most].itertuples():
+        times = map(milliseconds, [each.move, each.interact])
+        row(f"`{each.name}`", *times, ratio(each.gain, LEAST), milliseconds(each.first))
+    first = explorers.set_index("name")["first"]
+    print(
+        f"\nFirst display: median {milliseconds(first.median())} ms, "
+        f"longest {milliseconds(first.max())} ms (`{first.idxmax()}`)."
+    )
+    return explorers.gain.min() >= LEAST and explorers.gain.median() >= MEDIAN
