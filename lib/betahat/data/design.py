@@ -8,15 +8,11 @@ import numpy as np
 import pandas as pd
 
 from betahat.data.columns import Column, as_categories, complete_rows, get_column, take_rows
-from betahat.data.encoding import Encoder, Term, learn_encoding, numbered, stack
+from betahat.data.encoding import Encoder, Term, learn_encoding, numbered
 from betahat.data.names import INTERCEPT
-from betahat.data.numbers import (
-    are_ordinary,
-    as_floats,
-    require_same_rows,
-    require_squarable_columns,
-)
+from betahat.data.numbers import as_floats, require_same_rows, require_squarable_columns
 from betahat.data.sources import Source, from_arrays, from_formula
+from betahat.data.stacking import stack
 from betahat.errors import BetahatError, listing
 from betahat.numerics.arrays import Array
 
@@ -166,9 +162,9 @@ def _as_it_stands(source: Source) -> Design | None:
         encoder = Encoder(dict.fromkeys(source.variables), source.intercept)
     else:
         return None
-    table = stack([*columns, *source.responses.values()], source.n, intercept=source.intercept)
-    k = source.intercept + len(encoder.levels)
-    if not (source.n and 0 < k < table.shape[1] and are_ordinary(table)):
+    stacked = stack([*columns, *source.responses.values()], source.n, intercept=source.intercept)
+    table, k = stacked.matrix, source.intercept + len(encoder.levels)
+    if not (0 < k < table.shape[1] and stacked.is_ordinary()):
         return None
     used, responses = np.ones(source.n, dtype=bool), list(source.responses)
     return Design(table[:, :k], table[:, k:], None, None, responses, encoder, used, source.labels)
@@ -180,7 +176,7 @@ def _predictors(source: Source, rows: Any, n: int) -> tuple[Array, Encoder]:
         X, encoder = learn_encoding(source.right, variables, n, intercept=source.intercept)
     else:
         encoder = numbered(source.matrix.shape[1], source.intercept)
-        X = stack([source.matrix[rows]], n, intercept=source.intercept)
+        X = stack([source.matrix[rows]], n, intercept=source.intercept).matrix
     if X.shape[1] == 0:
         raise BetahatError("The model has no terms and no intercept. Give it at least one.")
     if len(set(names := encoder.columns)) < X.shape[1]:

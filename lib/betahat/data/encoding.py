@@ -1,7 +1,7 @@
 """Turn columns into a design matrix, the same way for the fit's rows and for new ones."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -19,11 +19,11 @@ from betahat.data.columns import (
     with_levels,
 )
 from betahat.data.names import INTERCEPT, as_python_reads, marked, unmarked
-from betahat.data.numbers import as_floats, require_squarable_columns
+from betahat.data.numbers import LARGEST, as_floats, require_squarable_columns
 from betahat.data.products import NeedsFormulaicError, Product, Products, multiply_out
+from betahat.data.stacking import stack
 from betahat.errors import BetahatError, listing
 from betahat.numerics.arrays import Array
-from betahat.numerics.factorisation import row_blocks
 
 if TYPE_CHECKING:
     from betahat.data.formula import Side
@@ -86,6 +86,10 @@ class Encoder:
     def encode(self, new: Any) -> tuple[Array, pd.Index]:
         """The design matrix and labels of new rows. A row with a missing value is all NaN."""
         self.require_rowwise()
+        if self.spec is None and type(new) is np.ndarray and new.shape[1:] == (len(self.levels),):
+            stacked = stack([as_floats(new, "new")], len(new), intercept=self.intercept)
+            if stacked.sum_of_squares <= LARGEST**2:
+                return stacked.matrix, pd.RangeIndex(len(new))
         frame = self._frame(new)
         numeric = numeric_columns(
             frame, {name for name, each in self.levels.items() if each is None}
@@ -130,7 +134,7 @@ class Encoder:
 
     def _code(self, variables: Mapping[str, Column], n: int) -> Array:
         if self.spec is None:
-            return stack(variables.values(), n, intercept=self.intercept)
+            return stack(variables.values(), n, intercept=self.intercept).matrix
         if isinstance(self.spec, Products):
             return multiply_out(list(self.spec.slices), variables, n, self.spec.transform_state)[0]
         return _evaluate(self.spec, variables, n)[0]
@@ -171,7 +175,7 @@ def learn_encoding(
         levels[name] = values.categories if isinstance(values, pd.Categorical) else None
         _require_usable_levels(name, levels[name])
     if all(each is None for each in levels.values()) and (side is None or side.plain is not None):
-        return stack(variables.values(), n, intercept=intercept), Encoder(levels, intercept)
+        return stack(variables.values(), n, intercept=intercept).matrix, Encoder(levels, intercept)
 
     terms = [(marked(name),) for name in variables] if side is None else map(_product, side.terms)
     with suppress(NeedsFormulaicError):
@@ -184,20 +188,6 @@ def learn_encoding(
 def numbered(p: int, intercept: bool) -> Encoder:
     """The encoder of an array's p columns, which are named x1, x2 and so on."""
     return Encoder(dict.fromkeys(f"x{j}" for j in range(1, p + 1)), intercept, named=False)
-
-
-def stack(parts: Iterable[Any], n: int, *, intercept: bool) -> Array:
-    """A copy of vectors and matrices side by side, in which each column lies together."""
-    parts = [part[:, None] if part.ndim == 1 else part for part in parts]
-    X = np.empty((n, intercept + sum([part.shape[1] for part in parts])), order="F")
-    X[:, :intercept] = 1
-    # Numbers that lie by rows are turned a block at a time, which keeps them in the cache.
-    lie_together = all([part.flags.f_contiguous for part in parts])
-    for rows in [slice(None)] if lie_together else row_blocks(n, X.shape[1] + 1):
-        start = int(intercept)
-        for part in parts:
-            X[rows, start : (start := start + part.shape[1])] = part[rows]
-    return X
 
 
 def _product(term: Any) -> Product:

@@ -82,18 +82,12 @@ def require_finite(values: Array, name: str) -> None:
     )
 
 
-def are_ordinary(matrix: Array) -> bool:
-    """Whether one quick pass shows every column to be finite, and neither huge nor tiny nor 0."""
-    totals = _sums_of_squares(matrix)
-    return sum(totals) <= LARGEST**2 and min(totals) >= len(matrix) * SMALLEST**2
-
-
 def require_squarable_columns(
     matrix: Array, names: Sequence[str], *, smallest: float = SMALLEST
 ) -> None:
     """Refuse a column that is not finite, or whose squares float64 cannot hold."""
     # One quick pass clears the ordinary columns.
-    for position, total in enumerate(_sums_of_squares(matrix)):
+    for position, total in enumerate(np.einsum("ij,ij->j", matrix, matrix).tolist()):
         if len(matrix) * smallest**2 <= total <= LARGEST**2:
             continue
         values, name = matrix[:, position], names[position]
@@ -134,10 +128,6 @@ def require_same_rows(
             f"together. To pair rows by label pass {name}.loc[{other}.index]; "
             f"to pair them by position pass {name}.to_numpy()."
         )
-
-
-def _sums_of_squares(matrix: Array) -> list[float]:
-    return np.einsum("ij,ij->j", matrix, matrix).tolist()
 
 
 def _is_number(entry: object) -> bool:

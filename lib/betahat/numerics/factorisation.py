@@ -49,7 +49,9 @@ class Factorisation:
 
     def whiten(self, rows: Array) -> Array:
         """Map each row c to z, so that ``c' (X'WX)^-1 c = z'z`` with no cancellation."""
-        return (rows - rows[:, :1] * self.shift) @ self.r_inverse
+        # Laid out as the rows are, or the subtraction takes several times as long.
+        offsets = np.multiply(rows[:, :1], self.shift, out=np.empty_like(rows, dtype=float))
+        return np.subtract(rows, offsets, out=offsets) @ self.r_inverse
 
     def variance_factors(self, rows: Array) -> Array:
         """``c' (X'WX)^-1 c`` for each row c."""
@@ -91,13 +93,8 @@ def shifted_blocks(
 
 def factorise(X: Array, y: Array, weights: Array | None, *, intercept: bool) -> Factorisation:
     """Factorise X, which has at least as many rows as columns and any intercept first."""
-    n, k = X.shape
-    shift, y_shift = np.zeros(k), 0.0
-    if intercept:
-        sample = slice(None, None, n // 1000 + 1)
-        count = len(y[sample])
-        shift, y_shift = np.add.reduce(X[sample]) / count, float(np.add.reduce(y[sample])) / count
-        shift[0] = 0
+    k = X.shape[1]
+    shift, y_shift = _shifts(X, y) if intercept else (np.zeros(k), 0.0)
 
     def blocks() -> Iterator[Array]:
         for rows, block in shifted_blocks(X, y, shift, y_shift):
@@ -137,6 +134,17 @@ def householder(blocks: Iterable[Array]) -> Array:
     for block in blocks:
         triangles = [np.asarray(np.linalg.qr(np.vstack([*triangles, block]), mode="r"))]
     return triangles[0]
+
+
+def _shifts(X: Array, y: Array) -> tuple[Array, float]:
+    step = len(y) // 1000 + 1
+    sample = np.concatenate([X[::step].T, y[None, ::step]])
+    means = np.add.reduce(sample, axis=1) / sample.shape[1]
+    means[0] = 0
+    if step > 1:
+        # To shift a centred column by its sample's error would only make the intercept cancel.
+        means[np.abs(means) < 0.15 * sample.std(axis=1)] = 0
+    return means[:-1], means.item(-1)
 
 
 def _invert(r: Array, lengths: Array) -> tuple[Array, float]:

@@ -17,6 +17,8 @@ from betahat.numerics.factorisation import (
 
 # Refine when cancellation could magnify rounding by more than this.
 _TOLERATED_LOSS = 200
+# Up to this loss, six more digits are enough, and on many rows they cost far less than sixteen.
+_MODERATE_LOSS = 1e5
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +36,11 @@ class Solution:
 
     def predict(self, rows: Array) -> Array:
         """``rows @ coef``, measured from the middle of the data so that offsets cannot cancel."""
-        return (rows - self.factor.shift) @ np.r_[self.at_shift, self.coef[1:]]
+        coef, shift = self.coef.copy(), self.factor.shift
+        coef[0] = self.at_shift
+        if rows.ndim == 1 or not rows.size:
+            return (rows - shift) @ coef
+        return np.concatenate([(rows[block] - shift) @ coef for block in row_blocks(*rows.shape)])
 
 
 def solve(X: Array, y: Array, weights: Array | None = None, *, intercept: bool) -> Solution:
@@ -59,9 +65,11 @@ def solve(X: Array, y: Array, weights: Array | None = None, *, intercept: bool) 
         or terms > _TOLERATED_LOSS * sqrt(sse)
         or intercept_terms > _TOLERATED_LOSS * intercept_size
     ):
+        is_moderate = weights is None and len(y) > 1000 and _loses_moderately(factor, coef, sse)
+        arithmetic = double_double.Split if is_moderate else double_double.Exact
         # A step gains about 16 digits less those of the condition, and starts twice that short.
         for _ in range(1 + int(np.log10(max(factor.condition, 1)) // 3)):
-            coef, residuals, at_shift = _refine(X, y, weights, factor, coef)
+            coef, residuals, at_shift = _refine(X, y, weights, factor, coef, arithmetic)
         sse = _sum_of_squares(residuals, weights)
 
     rounding = EPS * (2 * terms + abs(factor.y_shift) * first_length)
@@ -87,23 +95,34 @@ def _solve_shifted(
     return coef + inverse.dot(gradient[:-1].dot(inverse)), residuals
 
 
+def _loses_moderately(factor: Factorisation, coef: Array, sse: float) -> bool:
+    unshifted_lengths = factor.lengths + factor.lengths[0] * np.abs(factor.shift)
+    return bool(
+        factor.condition**2 <= SAFE_INFLATION
+        and unshifted_lengths @ np.abs(coef) < _MODERATE_LOSS * sqrt(sse)
+        and (unshifted_lengths * factor.condition < _MODERATE_LOSS * factor.lengths).all()
+    )
+
+
 def _refine(
-    X: Array, y: Array, weights: Array | None, factor: Factorisation, coef: Array
+    X: Array,
+    y: Array,
+    weights: Array | None,
+    factor: Factorisation,
+    coef: Array,
+    arithmetic: type[double_double.Exact | double_double.Split],
 ) -> tuple[Array, Array, float]:
     """One step on the coefficients and residuals together, from an all but exact ``X'Wr``."""
     residuals = np.empty(len(y))
     gradient = np.zeros(len(coef)), np.zeros(len(coef))
     for rows in row_blocks(*X.shape):
-        block = np.asfortranarray(X[rows])
-        high, low = double_double.add(
-            double_double.matrix_times(block, -coef), (y[rows], np.zeros(1))
-        )
+        block = arithmetic(X[rows])
+        high, low = double_double.add(block.times(-coef), (y[rows], np.zeros(1)))
         residuals[rows] = high
         if weights is not None:
             high, error = double_double.two_product(high, weights[rows])
             low = error + low * weights[rows]
-        share, error = double_double.matrix_times(block.T, high)
-        gradient = double_double.add(gradient, (share, error + low @ block))
+        gradient = double_double.add(gradient, block.after((high, low)))
     offset, error = double_double.two_product(-factor.shift, gradient[0][:1])
     shifted, _ = double_double.add(gradient, (offset, error - factor.shift * gradient[1][0]))
     step = factor.root @ (shifted @ factor.r_inverse)
