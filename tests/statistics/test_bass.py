@@ -1,8 +1,11 @@
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
 from scipy.integrate import solve_ivp
+from scipy.optimize import curve_fit
 
 import betahat as bh
 
@@ -84,3 +87,29 @@ def test_data_with_no_fit_is_refused(adoptions, cause):
 def test_starting_values_need_a_parabola_that_bends_down():
     with pytest.raises(bh.BetahatError, match="bend"):
         bh.diffusion.starting_values([1, 2, 4, 8, 16])
+
+
+@pytest.mark.parametrize("periods", [25, 400])
+@pytest.mark.parametrize("seed", range(8))
+def test_no_start_leads_curve_fit_to_a_better_curve_when_there_are_two_waves(seed, periods):
+    rng = np.random.default_rng(seed)
+    speeds, peaks = rng.uniform(15, 40, 2) / periods, rng.uniform([0.1, 0.6], [0.3, 0.9]) * periods
+    waves = [
+        (rng.uniform(0.7, 1.3), s * np.exp(-s * at), s) for s, at in zip(speeds, peaks, strict=True)
+    ]
+    y = sum(curve(periods, *wave) for wave in waves) * rng.lognormal(0, 0.2, periods)
+
+    def model(_, *logs):
+        return curve(periods, *np.exp(logs))
+
+    starts = np.log([*waves, (2, 1 / periods, 2 / periods)])
+    with warnings.catch_warnings(action="ignore"):
+        rivals = [curve_fit(model, None, y, start, maxfev=5000)[0] for start in starts]
+    least = min(np.sum((y - model(None, *logs)) ** 2) for logs in rivals)
+    assert np.sum(bh.bass(y).residuals ** 2) <= least * (1 + 1e-9)
+
+
+def test_a_narrow_wave_in_a_long_series_is_not_lost_among_the_bins():
+    y = curve(5000, 30, 0.0004, 0.002)
+    y[200:260] += curve(60, 100, 1e-4, 0.4)
+    assert bh.bass(y).peak_time == approx(200 + np.log(0.4 / 1e-4) / 0.4, abs=0.1)
