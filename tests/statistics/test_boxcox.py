@@ -86,3 +86,23 @@ def test_intervals_cover_the_true_power():
 def test_data_with_no_best_power_names_the_cause(d, formula, y, cause):
     with pytest.raises(bh.BetahatError, match=cause):
         bh.boxcox(formula, d.assign(y=y))
+
+
+@pytest.mark.parametrize("apart", [1, 1e-5])
+@pytest.mark.parametrize("noise", [0.5, 1e-2, 1e-4, 1e-7])
+def test_the_peak_and_the_ends_agree_with_exact_arithmetic_however_close_the_fit(noise, apart):
+    x, gap, error = np.random.default_rng(0).normal(size=(3, 12))
+    columns, y = np.c_[np.ones(12), x, x + apart * gap], (6 + x + noise * error) ** 2.5
+    result = bh.boxcox(columns[:, 1:], y)
+    with mpmath.workdps(60):
+        X, logs = mpmath.matrix(columns), [mpmath.log(value) for value in y]
+        leaves = mpmath.eye(12) - X * (X.T * X) ** -1 * X.T
+
+        def scaled_sse(lam):
+            z = mpmath.matrix([mpmath.exp(lam * (each - sum(logs) / 12)) / lam for each in logs])
+            return mpmath.norm(leaves * z) ** 2
+
+        best = mpmath.findroot(lambda lam: mpmath.diff(scaled_sse, lam), (0.4, 0.41))
+        falls = [12 * mpmath.log(scaled_sse(end) / scaled_sse(best)) for end in result.conf_int()]
+    assert result.lam == approx(float(best), abs=1e-7 * noise**0.5)
+    assert list(map(float, falls)) == approx([3.841458820694124] * 2, rel=1e-5)

@@ -1,6 +1,6 @@
 """The Box-Cox profile likelihood, its maximum and its level sets, from one factorisation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,10 @@ from betahat.numerics.projection import Projection
 
 # Searches step in units of 1 / span, the power that changes the responses' ratios by a factor e.
 _FARTHEST = 2.0**64
+# Closer to the peak than this, in those units, a parabola finds it better than a search.
+_NEAR = 1e-4
+# The most by which an SSE found by subtraction may magnify rounding.
+_TOLERATED_LOSS = 1e4
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,12 +28,15 @@ class PowerProfile:
 
     projection: Projection
     y: Array
+    _known: dict[float, float] = field(default_factory=dict, init=False, repr=False)
 
     def __call__(self, lam: float) -> float:
-        logs, anchor = self._from_top if lam > 0 else self._from_bottom
-        sse = max(self._sse_and_rounding(lam))
-        n = len(self.y)
-        return float(-n / 2 * np.log(sse / n) + (lam - 1) * logs.sum() - n * np.log(anchor))
+        if lam not in self._known:
+            logs, anchor = self._from_top if lam > 0 else self._from_bottom
+            sse, n = max(self._sse_and_rounding(lam)), len(self.y)
+            height = -n / 2 * np.log(sse / n) + (lam - 1) * logs.sum() - n * np.log(anchor)
+            self._known[lam] = float(height)
+        return self._known[lam]
 
     @cached_property
     def best(self) -> float:
@@ -41,9 +48,9 @@ class PowerProfile:
             height[2 * top] = self(2 * top / self._span)
         bounds = max(t for t in height if t < top), min(t for t in height if t > top)
         found = optimize.minimize_scalar(
-            lambda t: -self(t / self._span), bounds=bounds, options={"xatol": 1e-10}
+            lambda t: -self(t / self._span), bounds=bounds, options={"xatol": _NEAR}
         )
-        t = found.x if -found.fun > height[top] else top
+        t = self._vertex(found.x if -found.fun > height[top] else top)
         # One power may fit exactly. If its neighbour does too, only rounding made the peak.
         sse, rounding = self._sse_and_rounding((t + np.copysign(1, t) + t / 4) / self._span)
         if sse <= 100 * rounding:
@@ -59,28 +66,55 @@ class PowerProfile:
         cutoff = self.cutoff(level)
         return self._crossing(cutoff, -1 / self._span), self._crossing(cutoff, 1 / self._span)
 
+    def _vertex(self, t: float) -> float:
+        """The peak near t, from the scaled SSE, which is smooth even where a power fits exactly."""
+        for step in _NEAR * (1 + abs(t) / 4) / 100.0 ** np.arange(4):
+            left, middle, right = (self(each / self._span) for each in (t - step, t, t + step))
+            before, after = np.expm1(2 * (middle - np.array([left, right])) / len(self.y))
+            if abs(before - after) < 4 * (before + after):
+                t += step / 2 * (before - after) / (before + after)
+            # Only a peak that is sharp at this scale needs a closer look.
+            if before + after < 1e-6:
+                break
+        return t
+
     def _crossing(self, cutoff: float, step: float) -> float:
         while self(self.best + step) > cutoff:
             if abs(step) * self._span > _FARTHEST:
                 return float(np.copysign(np.inf, step))
             step *= 2
-        return optimize.brentq(lambda lam: self(lam) - cutoff, self.best, self.best + step)
+        peak = self(self.best)
+
+        def beyond(lam: float) -> float:
+            # The root of the fall is nearly straight in lam, so few steps are needed. Rounding
+            # stops them within 1e-8 standard errors, where more would only chase noise.
+            return round(max(peak - self(lam), 0) ** 0.5 - float(peak - cutoff) ** 0.5, 8)
+
+        return optimize.brentq(beyond, self.best, self.best + step)
 
     def _sse_and_rounding(self, lam: float) -> tuple[float, float]:
         """For the transformed y over anchor ** lam: its SSE, and the most that rounding gives."""
         logs, anchor = self._from_top if lam > 0 else self._from_bottom
-        powered = _power(logs, lam)
+        projection, powered = self.projection, _power(logs, lam)
         if not self._absorbs_shifts:
             powered = powered - _power(-np.log(anchor), lam)
-        weighted = powered * self.projection.root_weights
-        residuals = self.projection.residuals(weighted)
-        return float(residuals @ residuals), self.projection.rounding**2 * float(
-            weighted @ weighted
-        )
+        if projection.weights is not None:
+            powered = powered * projection.root_weights
+        rounding = projection.rounding**2 * float(powered @ powered)
+        # Pythagoras needs one reading of the basis. Where it would cancel, take out the fit first.
+        for _ in range(2):
+            total, effects = float(powered @ powered), powered @ projection.basis
+            sse = total - float(effects @ effects)
+            if sse * _TOLERATED_LOSS > total * projection.factor.condition**2:
+                return sse, rounding
+            powered = powered - projection.basis @ effects
+        return float(powered @ powered), rounding
 
     @cached_property
     def _absorbs_shifts(self) -> bool:
         """Whether X can fit a constant, by an intercept or by all the levels of a factor."""
+        if np.all(self.projection.X[:, 0] == 1):
+            return True
         ones = self.projection.root_weights
         left = np.linalg.norm(self.projection.residuals(ones))
         return bool(left <= 10 * self.projection.rounding * np.linalg.norm(ones))
@@ -106,7 +140,10 @@ def _log_ratios(y: Array, anchor: float) -> tuple[Array, float]:
 
 
 def _power(logs: Array, lam: float) -> Array:
-    return np.expm1(lam * logs) / lam if lam else logs
+    if not lam:
+        return logs
+    powered = np.asarray(lam * logs)
+    return np.divide(np.expm1(powered, out=powered), lam, out=powered)
 
 
 def _no_maximum_error() -> BetahatError:
