@@ -110,3 +110,12 @@ def test_predictions_use_the_actual_predictors_and_need_no_instrument():
     predicted = fit.predict(pd.DataFrame({"x": [2, np.nan], "w": 3}, index=["p", "q"]))
     assert predicted.to_dict() == approx({"p": b @ [1, 3, 2], "q": np.nan}, nan_ok=True)
     assert fit.predict().to_numpy() == approx(X @ b)
+
+
+@pytest.mark.parametrize("column", ["y", "w", "x", "z", "unit"])
+def test_a_gap_in_any_one_column_leaves_its_row_out_of_both_stages(column):
+    data = confounded(0).assign(unit=np.arange(200) // 5)
+    data[column] = data[column].mask(data.index % 9 == 0)
+    fit, whole = (bh.iv("y ~ w + [x ~ z]", rows, cluster="unit") for rows in (data, data.dropna()))
+    assert fit.table().to_numpy() == approx(whole.table().to_numpy())
+    assert fit.residuals.index.equals(whole.residuals.index)

@@ -69,3 +69,13 @@ def test_a_model_with_no_answer_is_refused(men, formula, cause):
     men = men.assign(rare=men.index < 3, mixed=men.age + men.treated)
     with pytest.raises(bh.BetahatError, match=cause):
         bh.match(formula, men, outcome="earnings78")
+
+
+@pytest.mark.parametrize("n", [200, 40_000])
+@pytest.mark.parametrize("seed", range(4))
+def test_the_scores_solve_the_likelihood_equations_with_heavy_tails(seed, n):
+    rng = np.random.default_rng(seed)
+    X = np.c_[np.ones(n), rng.standard_t(1 + seed, (n, 4))]
+    treated = X @ rng.normal(size=5) + rng.logistic(size=n) > 1
+    misses = treated - bh.causal.propensity_scores(X, treated)
+    assert (misses @ X) / (np.abs(misses) @ np.abs(X)) == approx(0, abs=1e-11)

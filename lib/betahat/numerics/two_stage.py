@@ -34,22 +34,30 @@ class TwoStage:
     unexplained: Array
 
 
-def two_stage(
-    X: Array, y: Array, Z: Array, endogenous: Sequence[int], *, intercept: bool
-) -> TwoStage:
-    """Project X's endogenous columns on Z, and regress y. With ``intercept``, both start with ones.
+def first_stage_residuals(
+    X: Array, Z: Array, endogenous: Sequence[int], *, intercept: bool
+) -> Array:
+    """What Z leaves of X's endogenous columns. With ``intercept``, both start with ones.
 
-    Raises ``RedundantColumnError`` for a column of Z, and :class:`UnidentifiedError`.
+    Raises ``RedundantColumnError`` for a column of Z.
     """
-    projected, means = X.copy(order="K"), np.zeros(X.shape[1])
-    if intercept:
-        # Fitted values would be rounded at the size of any offset.
-        means[endogenous] = X[:, endogenous].mean(axis=0)
-        projected -= means
-    sizes = np.linalg.norm(projected[:, endogenous], axis=0)
-    unexplained = np.empty((len(y), len(endogenous)), order="F")
+    unexplained = np.empty((len(X), len(endogenous)), order="F")
     for position, column in enumerate(endogenous):
-        unexplained[:, position] = solve(Z, projected[:, column], intercept=intercept).residuals
+        values = X[:, column] - intercept * X[:, column].mean()
+        unexplained[:, position] = solve(Z, values, intercept=intercept).residuals
+    return unexplained
+
+
+def second_stage(
+    X: Array, y: Array, unexplained: Array, endogenous: Sequence[int], *, intercept: bool
+) -> TwoStage:
+    """Regress y on X less its first-stage residuals. Raises :class:`UnidentifiedError`."""
+    projected, means, sizes = X.copy(order="F"), np.zeros(X.shape[1]), np.empty(len(endogenous))
+    for position, column in enumerate(endogenous):
+        # Fitted values would be rounded at the size of any offset.
+        means[column] = intercept * X[:, column].mean()
+        projected[:, column] -= means[column]
+        sizes[position] = np.linalg.norm(projected[:, column])
         projected[:, column] -= unexplained[:, position]
     try:
         second = solve(projected, y, intercept=intercept)
@@ -63,11 +71,12 @@ def two_stage(
             raise UnidentifiedError(column)
     coef[0] -= means @ coef
     root[0] -= means @ root
-    residuals = second.residuals - unexplained @ coef[endogenous]
+    residuals = second.residuals
+    terms = np.linalg.norm(y) + sizes @ np.abs(coef[endogenous]) + np.linalg.norm(residuals)
+    residuals -= unexplained @ coef[endogenous]
     if intercept:
         residuals = centre(residuals)
-    terms = np.linalg.norm(y) + sizes @ np.abs(coef[endogenous])
-    if np.linalg.norm(residuals) <= 4 * EPS * (terms + np.linalg.norm(second.residuals)):
+    if np.linalg.norm(residuals) <= 4 * EPS * terms:
         residuals[:] = 0
     return TwoStage(coef, residuals, root, projected, second.factor, unexplained)
 
@@ -78,7 +87,11 @@ def cluster_scores(X: Array, factor: Factorisation, residuals: Array, codes: np.
     ``codes`` number the clusters from 0. The small-sample factor is included.
     """
     n, k = X.shape
-    columns = (X[:, j] - factor.shift[j] for j in range(k))
-    sums = np.column_stack([np.bincount(codes, column * residuals) for column in columns])
+    codes, scores = codes.astype(np.intp), np.empty(n)
+    sums = np.empty((codes.max() + 1, k), order="F")
+    for j in range(k):
+        np.subtract(X[:, j], factor.shift[j], out=scores)
+        scores *= residuals
+        sums[:, j] = np.bincount(codes, scores)
     correction = len(sums) / (len(sums) - 1) * (n - 1) / (n - k)
     return np.sqrt(correction) * sums @ factor.r_inverse

@@ -8,7 +8,12 @@ from betahat.data.kinds import Axes, Coefficients, Matrix, Square, Varying, Vect
 from betahat.errors import BetahatError
 from betahat.numerics.arrays import Array
 from betahat.numerics.least_squares import solve
-from betahat.numerics.two_stage import TwoStage, UnidentifiedError, two_stage
+from betahat.numerics.two_stage import (
+    TwoStage,
+    UnidentifiedError,
+    first_stage_residuals,
+    second_stage,
+)
 from betahat.statistics import slr
 from betahat.statistics.causal.matrices import full_rank, starts_with_ones
 from betahat.statistics.inference import f_test
@@ -91,9 +96,11 @@ def _fit(X: Array, y: Array, Z: Array) -> TwoStage:
             "Z needs X's exogenous columns, with the ones, and an instrument for each of the rest."
         )
     intercept = starts_with_ones(X) and starts_with_ones(Z)
+    columns = list(range(intercept, X.shape[1]))
+    with full_rank(Z, "Z"):
+        unexplained = first_stage_residuals(X, Z, columns, intercept=intercept)
     try:
-        with full_rank(Z, "Z"):
-            return two_stage(X, y, Z, list(range(intercept, X.shape[1])), intercept=intercept)
+        return second_stage(X, y, unexplained, columns, intercept=intercept)
     except UnidentifiedError as error:
         raise BetahatError(
             f"The model is not identified: Z does not move column {error.column} of X (counting "

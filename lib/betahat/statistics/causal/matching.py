@@ -21,6 +21,7 @@ Treatment = Annotated[
     ),
 ]
 Controls = Annotated[Array, Axes("c")]
+Rows = NDArray[np.intp]
 
 
 def propensity_scores(X: Matrix, treated: Treatment) -> Vector:
@@ -65,7 +66,9 @@ def nearest_controls(treated_scores: Vector, control_scores: Controls) -> NDArra
     >>> bh.causal.nearest_controls([0.3, 0.8, 0.9], [0.7, 0.1, 0.35]).tolist()
     [2, 0, 0]
     """
-    scores, first = np.unique(control_scores, return_index=True)
+    order = control_scores.argsort()
+    scores, starts = np.unique(control_scores[order], return_index=True)
+    first = np.minimum.reduceat(order, starts)
     above = np.minimum(np.searchsorted(scores, treated_scores), len(scores) - 1)
     below = np.maximum(above - 1, 0)
     up, down = np.abs(scores[above] - treated_scores), np.abs(scores[below] - treated_scores)
@@ -85,9 +88,14 @@ def matched_effect(y: Vector, treated: Treatment, scores: Vector) -> float:
     >>> bh.causal.matched_effect([5, 9, 4, 6], [1, 1, 0, 0], scores=[0.3, 0.8, 0.2, 0.7])
     2.0
     """
-    cases, controls = treated == 1, treated == 0
-    matches = nearest_controls(scores[cases], scores[controls])
-    return float(np.mean(y[cases] - y[controls][matches]))
+    return pairs_and_effect(y, treated, scores)[2]
+
+
+def pairs_and_effect(y: Array, treated: Array, scores: Array) -> tuple[Rows, Rows, float]:
+    """The positions of the treated rows and of their matches, and their mean difference in y."""
+    cases, controls = np.flatnonzero(treated == 1), np.flatnonzero(treated == 0)
+    matches = controls[nearest_controls(scores[cases], scores[controls])]
+    return cases, matches, float(np.mean(y[cases] - y[matches]))
 
 
 def standardized_difference(treated_values: Vector, control_values: Controls) -> float:

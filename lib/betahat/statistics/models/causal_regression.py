@@ -9,6 +9,7 @@ import pandas as pd
 from betahat.data.arguments import checked
 from betahat.data.design import Design
 from betahat.data.kinds import Level
+from betahat.data.tables import float_table
 from betahat.numerics.arrays import Array
 from betahat.numerics.factorisation import Factorisation
 from betahat.numerics.two_stage import cluster_scores
@@ -47,9 +48,10 @@ class CausalRegression(Result):
     def table(self, level: Level = 0.95) -> pd.DataFrame:
         """A row for each coefficient, with its test and its interval."""
         t = self.estimates / np.where(self.errors > 0, self.errors, np.nan)
-        lower, upper = inference.t_interval(self.estimates, self.errors, df=self.df, level=level)
-        tests = {"t": t, "p_value": inference.t_p_value(t, df=self.df)}
-        return self.coef.to_frame().assign(se=self.errors, **tests, lower=lower, upper=upper)
+        ends = inference.t_interval(self.estimates, self.errors, df=self.df, level=level)
+        columns = [self.estimates, self.errors, t, inference.t_p_value(t, df=self.df), *ends]
+        names = "coef", "se", "t", "p_value", "lower", "upper"
+        return float_table(np.array(columns), self.design.columns, names)
 
     def conf_int(self, level: float = 0.95) -> pd.DataFrame:
         """A confidence interval for each coefficient: ``lower`` and ``upper``."""

@@ -50,7 +50,9 @@ def did(
     y = get_column(frame, outcome)
     group = as_indicator(get_column(frame, treated), treated)
     period = as_indicator(get_column(frame, post), post, in_time=True)
-    X = pd.DataFrame({"treated": group, "post": period, "effect": group * period}, frame.index)
+    X = pd.DataFrame(
+        {"treated": group, "post": period, "effect": group * period}, frame.index, copy=False
+    )
     clusters = get_column(frame, cluster) if isinstance(cluster, str) else cluster
     design = build_design(X, y, groups=None if cluster is None else ("cluster", clusters))
     del X, group, period  # The design has its own copy.

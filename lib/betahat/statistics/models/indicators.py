@@ -12,8 +12,19 @@ _ZEROS = {"0", "0.0", "false", "no", "n", "control", "untreated", "placebo", "be
 _ONES = {"1", "1.0", "true", "yes", "y", "treated", "treatment", "treat", "after", "post"}
 
 
+def is_zero_and_one(values: Array) -> bool:
+    """Whether the values are 0 and 1, with some of each."""
+    ones, zeros = np.count_nonzero(values == 1), np.count_nonzero(values == 0)
+    return bool(ones and zeros and ones + zeros == len(values))
+
+
 def as_indicator(values: Any, name: str, *, in_time: bool = False) -> Array:
     """0, 1 or NaN for each row. With ``in_time``, the later of two numbers or dates is the 1."""
+    dtype = getattr(values, "dtype", None)
+    if isinstance(dtype, np.dtype) and dtype.kind in "biuf" and values.ndim == 1:
+        numbers = np.asarray(values, dtype=np.float64)
+        if is_zero_and_one(numbers):
+            return numbers
     labels = as_categories(values, name).remove_unused_categories()
     levels = labels.categories
     if len(levels) != 2:

@@ -13,7 +13,12 @@ from betahat.errors import BetahatError, listing
 from betahat.numerics.arrays import Array
 from betahat.numerics.factorisation import RedundantColumnError
 from betahat.numerics.least_squares import solve
-from betahat.numerics.two_stage import TwoStage, UnidentifiedError, two_stage
+from betahat.numerics.two_stage import (
+    TwoStage,
+    UnidentifiedError,
+    first_stage_residuals,
+    second_stage,
+)
 from betahat.statistics.display import Summary, draw
 from betahat.statistics.inference import f_test, residual_df
 from betahat.statistics.models.causal_regression import CausalRegression, standard_errors
@@ -59,9 +64,12 @@ def iv(formula: Any, data: Any, *, cluster: Any = None) -> "IVFit":
     residual_df(len(first.X), k=first.X.shape[1])
     require_varying_response(design)
     try:
-        fit = two_stage(design.X, design.y, first.X, endogenous, intercept=design.intercept)
+        left = first_stage_residuals(design.X, first.X, endogenous, intercept=design.intercept)
     except RedundantColumnError as redundant:
         raise redundancy_error(first, redundant) from None
+    del first  # Makes room for the second stage's matrix.
+    try:
+        fit = second_stage(design.X, design.y, left, endogenous, intercept=design.intercept)
     except UnidentifiedError as error:
         least_squares(design)  # The fault may lie in X itself.
         raise BetahatError(

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from betahat.data.columns import as_frame
+from betahat.data.columns import as_frame, get_column
 from betahat.data.design import Design, build_design
 from betahat.data.formula import parse
 from betahat.errors import BetahatError, listing
@@ -36,10 +36,11 @@ def build_designs(formula: Any, data: Any, cluster: Any) -> tuple[Design, Design
     rest = f"{parts['y'].strip()} ~ {parts['before']} 1 {parts['after']}"
     # The 1 only holds the bracket's place, so it must not undo an earlier 0.
     intercept = parse(f"y ~ {parts['before']} `[]` {parts['after']}", list(frame))[2]
-    w, x, z = (
-        set(parse(side, list(frame))[1].terms)
+    sides = [
+        parse(side, list(frame))[1]
         for side in (rest, f"{parts['y']} ~ {parts['x']}", f"{parts['y']} ~ {parts['z']}")
-    )
+    ]
+    w, x, z = (set(side.terms) for side in sides)
     if not x:
         raise BetahatError("The bracket names no endogenous term. Write it like [x ~ z].")
     if both := x & (w | z):
@@ -49,14 +50,19 @@ def build_designs(formula: Any, data: Any, cluster: Any) -> tuple[Design, Design
         )
 
     groups = None if cluster is None else ("cluster", cluster)
-    whole = build_design(f"{rest} + {parts['x']} + {parts['z']}", frame, groups=groups)
-    rows = {"used": whole.used, "given_labels": whole.given_labels, "groups": whole.groups}
-    complete = frame[whole.used] if whole.left_out else frame
-    del whole
-    model, first_stage = (
-        replace(build_design(f"{rest} + {parts[side]}", complete, intercept=intercept), **rows)  # type: ignore[arg-type]
-        for side in "xz"
-    )
+    # The model's own design finds the complete rows, unless an instrument has gaps too.
+    gaps = any(get_column(frame, name).hasnans for name in sides[2].variables(list(frame)))
+    terms = f"{parts['x']} + {parts['z']}" if gaps else parts["x"]
+    model = build_design(f"{rest} + {terms}", frame, intercept=intercept, groups=groups)
+    rows = {"used": model.used, "given_labels": model.given_labels, "groups": model.groups}
+    complete = frame[model.used] if model.left_out else frame
+
+    def on_those_rows(terms: str) -> Design:
+        return replace(build_design(f"{rest} + {terms}", complete, intercept=intercept), **rows)  # type: ignore[arg-type]
+
+    if gaps:
+        model = on_those_rows(parts["x"])
+    first_stage = on_those_rows(parts["z"])
     factors = {frozenset(factor.expr for factor in term.factors) for term in x}
     spans = [term.columns for term in model.terms if term.factors in factors]
     return model, first_stage, [j for span in spans for j in range(span.start, span.stop)]

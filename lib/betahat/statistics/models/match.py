@@ -20,7 +20,7 @@ from betahat.statistics.causal import matching
 from betahat.statistics.display import Result, Summary, draw, number
 from betahat.statistics.inference import residual_df
 from betahat.statistics.models.fitting import redundancy_error
-from betahat.statistics.models.indicators import as_indicator
+from betahat.statistics.models.indicators import as_indicator, is_zero_and_one
 from betahat.statistics.models.one_column import read_one_column
 
 BALANCED = 0.1
@@ -57,11 +57,10 @@ def match(formula: Any, data: Any, *, outcome: Any) -> "MatchFit":
         raise redundancy_error(design, redundant) from None
     except SeparationError as error:
         raise matching.separation_error(design.columns[error.columns]) from None
-    treated, controls = np.flatnonzero(design.y == 1), np.flatnonzero(design.y == 0)
-    matches = controls[matching.nearest_controls(scores[treated], scores[controls])]
+    treated, matches, att = matching.pairs_and_effect(y, design.y, scores)
     return MatchFit(
         design,
-        att=matching.matched_effect(y, design.y, scores),
+        att=att,
         coef=design.per_column(coef, "coef"),
         scores=design.per_row(scores, "score"),
         treated_rows=treated,
@@ -94,7 +93,7 @@ def _read(formula: Any, data: Any, outcome: Any) -> tuple[Design, Array]:
         )
     if not design.terms:
         raise BetahatError("There is nothing to match on. Add covariates: 'treated ~ x1 + x2'.")
-    if not np.array_equal(np.unique(design.y), [0, 1]):
+    if not is_zero_and_one(design.y):
         raise BetahatError(
             f"Among the complete rows, '{design.responses[0]}' must mark some as treated (1) and "
             "the rest as controls (0). Check it, and the missing values of the other columns."
