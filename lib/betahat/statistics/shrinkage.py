@@ -69,8 +69,9 @@ def shrink_columns(samples: Matrix, variance: Positive) -> Matrix:
            [2. , 2. , 2. , 2. ]])
     """
     deviations = centre(samples)
-    kept = _share_kept(deviations, variance, lost=3, towards="their mean")
-    return samples.mean(axis=0) + kept * deviations
+    deviations *= _share_kept(deviations, variance, lost=3, towards="their mean")
+    deviations += samples.mean(axis=0)
+    return deviations
 
 
 def shrink_towards(estimates: Vector, variance: Positive, target: float) -> Vector:
@@ -178,5 +179,5 @@ def _share_kept(deviations: Array, variance: float, *, lost: int, towards: str) 
             f"Too few estimates: there are {len(deviations)}, and shrinking towards {towards} "
             f"gains only with at least {lost + 1}. Add estimates, or use these as they are."
         )
-    spread, noise = np.sum(deviations**2, axis=0), (len(deviations) - lost) * variance
+    spread, noise = np.vecdot(deviations.T, deviations.T), (len(deviations) - lost) * variance
     return 1 - noise / np.maximum(spread, noise)

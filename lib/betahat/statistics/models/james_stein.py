@@ -1,11 +1,13 @@
 """James–Stein shrinkage towards the grand mean."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from betahat.data.arguments import checked
+from betahat.data.design import Design
 from betahat.data.kinds import Positive
 from betahat.statistics import shrinkage
 from betahat.statistics.display import Result, Summary, draw, number
@@ -31,11 +33,10 @@ def james_stein(estimates: Any, variance: Positive) -> "JamesSteinFit":
     """
     design = read_one_column(estimates, "estimates")
     return JamesSteinFit(
-        raw=design.per_row(design.y, "raw"),
+        design,
         estimates=design.per_row(shrinkage.shrink(design.y, variance), "shrunken"),
         shrinkage=float(shrinkage.factor(design.y, variance)),
         grand_mean=float(design.y.mean()),
-        rows_note=design.rows_note,
     )
 
 
@@ -43,11 +44,15 @@ def james_stein(estimates: Any, variance: Positive) -> "JamesSteinFit":
 class JamesSteinFit(Result):
     """The shrunken ``estimates``. ``shrinkage`` is the share of each deviation that is kept."""
 
-    raw: pd.Series
+    design: Design
     estimates: pd.Series
     shrinkage: float
     grand_mean: float
-    rows_note: str
+
+    @cached_property
+    def raw(self) -> pd.Series:
+        """The estimates as they were given, less any that are missing."""
+        return self.design.per_row(self.design.y, "raw")
 
     def table(self) -> pd.DataFrame:
         """A row for each estimate: ``raw`` and ``shrunken``."""
@@ -61,7 +66,7 @@ class JamesSteinFit(Result):
         return Summary(
             "James–Stein estimates",
             [
-                self.rows_note,
+                self.design.rows_note,
                 self.table(),
                 f"Each keeps {self.shrinkage:.1%} of its distance from the grand mean, "
                 f"{number(self.grand_mean)}.",
