@@ -15,6 +15,10 @@ def ridge_path(data):
     return np.linalg.solve(data.Z.T @ data.Z + 3 * np.eye(data.p), data.Z.T @ data.Y)[None]
 
 
+def ridge_predictions(folds):
+    return [(fold.new_Z @ ridge_path(fold.training)[0])[:, None] for fold in folds]
+
+
 @pytest.mark.parametrize("intercept", [True, False])
 @pytest.mark.parametrize(
     ("n", "p", "count"), [(200, 3, 5), (12, 30, 4), (20, 4, 20), (20_000, 5, 3)]
@@ -30,7 +34,7 @@ def test_folds_of_compressed_rows_score_as_the_real_rows_do(n, p, count, interce
     training = Training(design, fold, ddof=0)
     peer = make_pipeline(StandardScaler(with_mean=intercept), Ridge(3, fit_intercept=intercept))
     scores = cross_val_score(peer, X, y, cv=PredefinedSplit(fold), scoring="neg_mean_squared_error")
-    assert training.fold_errors(ridge_path)[:, 0, 0] == approx(-scores, rel=1e-8)
+    assert training.fold_errors(ridge_predictions)[:, 0, 0] == approx(-scores, rel=1e-8)
     estimates = training.whole.estimates(ridge_path(training.whole)[0])
     assert design.X @ estimates[:, 0] == approx(peer.fit(X, y).predict(X))
 
@@ -61,11 +65,11 @@ def test_a_column_of_wide_data_that_is_constant_in_training_has_no_deviation():
     fold = np.arange(300) % 2
     seen = []
 
-    def path(data):
-        seen.append(data.deviations[0])
-        return np.zeros((1, data.p, 1))
+    def predict(folds):
+        seen.extend(each.training.deviations[0] for each in folds)
+        return [each.new_Y[:, None] for each in folds]
 
-    Training(build_design_with_folds(X, X[:, 1], fold), fold, ddof=0).fold_errors(path)
+    Training(build_design_with_folds(X, X[:, 1], fold), fold, ddof=0).fold_errors(predict)
     assert seen == [0, approx(X[::2, 0].std())]
 
 

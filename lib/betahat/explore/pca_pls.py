@@ -17,7 +17,8 @@ from betahat.explore.framework import (
     explorer,
 )
 from betahat.numerics.arrays import Array, centre
-from betahat.numerics.components import Decomposition, partial_components, principal_components
+from betahat.numerics.components import Decomposition, principal_components
+from betahat.numerics.partial_components import partial_components
 from betahat.plots.style import ACCENT, DATA, FIT, MUTED, TRUTH
 from betahat.statistics import components
 

@@ -1,17 +1,24 @@
 """Many rows as a few that have the same sums of squares and products.
 
 Ridge, the lasso, PCA, PCR and PLS see their data only through those sums. So they run unchanged on
-the few rows, and cross-validation reads the data once however many folds and candidates there are.
+the few rows, and cross-validation costs little more than one fit however many rows there are.
+
+Rows are read as ``[1, x - origin]``. The ones carry the count and the means through every step.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import cached_property, reduce
+from typing import Self
 
 import numpy as np
+from scipy.linalg import lapack
 
 from betahat.numerics.arrays import EPS, Array
-from betahat.numerics.factorisation import householder, row_blocks, safe_cholesky
+from betahat.numerics.factorisation import SAFE_INFLATION, row_blocks, safe_cholesky
+
+# Data with fewer numbers than this is not worth compressing to save memory.
+_FEW_NUMBERS = 2**14
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +34,21 @@ class Compressed:
     offset: Array
     rows: Array
 
+    @classmethod
+    def of_triangle(cls, n: int, origin: Array, triangle: Array) -> Self:
+        """With ones in front, a triangle's first row holds the means and the rest is centred."""
+        return cls(n, origin, triangle[0, 1:] / triangle[0, 0], triangle[1:, 1:].copy(order="F"))
+
+    @classmethod
+    def of_rows(cls, origin: Array, rows: Array) -> Self:
+        """Rows too few to compress, which are centred in place."""
+        # Taking away one of them first makes a constant exactly 0.
+        first = rows[0].copy()
+        rows -= first
+        rest = rows.sum(axis=0) / len(rows)
+        rows -= rest
+        return cls(len(rows), origin, first - origin + rest, rows)
+
     @property
     def mean(self) -> Array:
         """The mean of each column."""
@@ -34,90 +56,141 @@ class Compressed:
 
     def deviations(self, ddof: int) -> Array:
         """Each column's standard deviation: exactly 0 where it is constant but for rounding."""
-        spread = np.sqrt(np.einsum("ij,ij->j", self.rows, self.rows) / (self.n - ddof))
-        return np.where(
-            spread > EPS * (4 * np.abs(self.origin) + 400 * np.abs(self.offset)), spread, 0
-        )
-
-    def merge(self, other: "Compressed") -> "Compressed":
-        """Both sets of rows together. It only adds, so no sum can cancel."""
-        n, gap = self.n + other.n, other.offset - self.offset
-        rows = np.vstack([self.rows, other.rows, np.sqrt(self.n * other.n / n) * gap])
-        if len(rows) > rows.shape[1]:
-            rows = householder([rows])
-        return Compressed(n, self.origin, self.offset + gap * other.n / n, rows)
+        spread = np.sqrt(np.vecdot(self.rows, self.rows, axis=0) / (self.n - ddof))
+        return spread * (spread > 4 * EPS * (np.abs(self.origin) + 100 * np.abs(self.offset)))
 
 
 def compress(matrices: Sequence[Array], parts: Sequence[np.ndarray | None]) -> list[Compressed]:
     """Compress matrices side by side, once for each part: positions of rows, or None for all."""
-    origin = _middle(matrices)
-    return [_compress(matrices, rows, origin) for rows in parts]
+    return list(map(_Reader(matrices).compress, parts))
 
 
 class Partition:
-    """Matrices side by side, with their rows in parts that are held out in turn.
+    """Matrices side by side, with their rows in parts that are held out in turn."""
 
-    Rows that are fewer than the columns do not compress. Keeping their merges would copy the data
-    several times over, so each set of them is read afresh when it is asked for.
-    """
-
-    def __init__(self, matrices: Sequence[Array], parts: Sequence[np.ndarray | None]) -> None:
-        self._read = partial(_compress, matrices, origin=_middle(matrices))
-        self._n, self._parts = len(matrices[0]), parts
-        wide = self._n <= sum(each.shape[1] for each in matrices)
-        self._kept = None if wide else [self._read(rows) for rows in parts]
+    def __init__(self, matrices: Sequence[Array], parts: Sequence[np.ndarray]) -> None:
+        self._data = data = _Reader([np.asfortranarray(each) for each in matrices])
+        self._parts = parts
+        self._wide = data.n - max(map(len, parts)) <= data.width
+        # A part that would not shrink by half is read afresh each time, to save a copy of the data.
+        self._kept = {
+            k: data.triangle(rows) if len(rows) > 2 * data.width else data.with_ones(rows)
+            for k, rows in enumerate(parts)
+            if len(rows) > 2 * data.width or data.n * data.width < _FEW_NUMBERS
+        }
 
     def whole(self) -> Compressed:
         """All the rows."""
-        return self._read(None) if self._kept is None else reduce(Compressed.merge, self._kept)
+        if self._wide:
+            return self._data.compress(None)
+        every = map(self.part, range(len(self._parts)))
+        cholesky = safe_cholesky(self._products)
+        triangle = cholesky[0] if cholesky else _absorb(self._data.no_rows, every)
+        return Compressed.of_triangle(self._data.n, self._data.origin, triangle)
 
-    def held_out(self) -> Iterator[Compressed]:
-        """Each part in turn."""
-        return map(self._read, self._parts) if self._kept is None else iter(self._kept)
+    def part(self, k: int) -> Array:
+        """Rows with the sums of products that part k has, as ``[1, x - origin]``."""
+        return self._kept[k] if k in self._kept else self._data.with_ones(self._parts[k])
 
     def others(self) -> Iterator[Compressed]:
         """For each part in turn, the rows outside it."""
-        if self._kept is not None:
-            return leave_each_out(self._kept)
-        everything = np.arange(self._n)
-        return (self._read(np.delete(everything, everything[rows])) for rows in self._parts)
+        n, origin = self._data.n, self._data.origin
+        if self._wide:
+            return (self._data.compress(np.delete(np.arange(n), rows)) for rows in self._parts)
+        triangles = self._triangles_without_each()
+        return (
+            Compressed.of_triangle(n - len(rows), origin, next(triangles)) for rows in self._parts
+        )
+
+    @cached_property
+    def _products(self) -> Array:
+        return _sums_of_products(map(self.part, range(len(self._parts))))
+
+    def _triangles_without_each(self) -> Iterator[Array]:
+        """By subtraction while that is safe, and from then on by adding the other parts up."""
+        for k in range(len(self._parts)):
+            if (triangle := self._subtract(k)) is None:
+                earlier = _absorb(self._data.no_rows, map(self.part, range(k)))
+                yield from self._leave_each_out(range(k, len(self._parts)), earlier)
+                return
+            yield triangle
+            del triangle
+
+    def _subtract(self, k: int) -> Array | None:
+        left = self._products - _sums_of_products([self.part(k)])
+        if not (cholesky := safe_cholesky(left)):
+            return None
+        # What is left keeps the rounding of the whole sums.
+        magnified = cholesky[2] * (self._products.diagonal() / left.diagonal()).max()
+        return cholesky[0] if magnified <= SAFE_INFLATION else None
+
+    def _leave_each_out(self, parts: range, others: Array) -> Iterator[Array]:
+        """Halving absorbs K log K parts, not K²."""
+        if len(parts) == 1:
+            yield others
+            return
+        first, second = parts[: len(parts) // 2], parts[len(parts) // 2 :]
+        yield from self._leave_each_out(first, _absorb(others, map(self.part, second)))
+        yield from self._leave_each_out(second, _absorb(others, map(self.part, first)))
 
 
-def _middle(matrices: Sequence[Array]) -> Array:
-    return np.concatenate([each[:: len(each) // 1000 + 1].mean(axis=0) for each in matrices])
+class _Reader:
+    """Reads rows of matrices side by side. ``width`` counts the ones too."""
+
+    def __init__(self, matrices: Sequence[Array]) -> None:
+        self._matrices, self.n = matrices, len(matrices[0])
+        samples = [each[:: self.n // 1000 + 1] for each in matrices]
+        self.origin = np.concatenate([each.sum(axis=0) for each in samples]) / len(samples[0])
+        self.width = len(self.origin) + 1
+
+    @property
+    def no_rows(self) -> Array:
+        """The triangle of none."""
+        return np.zeros((self.width, self.width), order="F")
+
+    def compress(self, rows: np.ndarray | None) -> Compressed:
+        """The rows at those positions, or all."""
+        n = self.n if rows is None else len(rows)
+        if n > self.width:
+            return Compressed.of_triangle(n, self.origin, self.triangle(rows))
+        block = self._copy(slice(None) if rows is None else rows)
+        return Compressed.of_rows(self.origin, block[:, 1:])
+
+    def triangle(self, rows: np.ndarray | None) -> Array:
+        """The triangular factor of those rows: by Cholesky where that is safe, else by QR."""
+        blocks = row_blocks(self.n if rows is None else len(rows), self.width)
+        chosen = blocks if rows is None else [rows[each] for each in blocks]
+        cholesky = safe_cholesky(_sums_of_products(map(self.with_ones, chosen)))
+        return cholesky[0] if cholesky else _absorb(self.no_rows, map(self.with_ones, chosen))
+
+    def with_ones(self, rows: np.ndarray | slice) -> Array:
+        """Those rows as ``[1, x - origin]``."""
+        block = self._copy(rows)
+        block[:, 0] = 1
+        block[:, 1:] -= self.origin
+        return block
+
+    def _copy(self, rows: np.ndarray | slice) -> Array:
+        """Those rows, after a spare column."""
+        n = len(range(self.n)[rows] if isinstance(rows, slice) else rows)
+        columns, start = np.empty((self.width, n)), 1
+        for each in self._matrices:
+            target = columns[start : start + each.shape[1]]
+            if isinstance(rows, slice):
+                target[:] = each[rows].T
+            else:
+                # Several times quicker than indexing. The default mode would make a second copy.
+                each.T.take(rows, axis=1, out=target, mode="clip")
+            start += len(target)
+        return columns.T
 
 
-def _compress(matrices: Sequence[Array], rows: np.ndarray | None, origin: Array) -> Compressed:
-    n, width = len(matrices[0] if rows is None else rows), len(origin)
-
-    def blocks() -> Iterator[Array]:
-        for part in row_blocks(n, width):
-            chosen = [each[part if rows is None else rows[part]] for each in matrices]
-            block = np.concatenate([np.ones((len(chosen[0]), 1)), *chosen], axis=1)
-            block[:, 1:] -= origin
-            yield block
-
-    if n <= width + 1:
-        data = next(blocks())[:, 1:]
-        offset = data.mean(axis=0)
-        data -= offset
-        # A second pass takes out the first one's rounding, which would make a constant vary.
-        rest = data.mean(axis=0)
-        data -= rest
-        return Compressed(n, origin, offset + rest, data)
-    # With ones in front, the triangle's first row holds the means and the rest is centred.
-    cholesky = safe_cholesky(reduce(np.add, (block.T @ block for block in blocks())))
-    triangle = cholesky[0] if cholesky else householder(blocks())
-    return Compressed(n, origin, triangle[0, 1:] / triangle[0, 0], triangle[1:, 1:])
+def _sums_of_products(blocks: Iterable[Array]) -> Array:
+    return reduce(np.add, (block.T @ block for block in blocks))
 
 
-def leave_each_out(
-    parts: Sequence[Compressed], others: Sequence[Compressed] = ()
-) -> Iterator[Compressed]:
-    """For each part in turn, all the other parts merged. Halving takes K log K merges, not K²."""
-    if len(parts) == 1:
-        yield others[0]
-        return
-    first, second = parts[: len(parts) // 2], parts[len(parts) // 2 :]
-    yield from leave_each_out(first, [reduce(Compressed.merge, [*others, *second])])
-    yield from leave_each_out(second, [reduce(Compressed.merge, [*others, *first])])
+def _absorb(triangle: Array, blocks: Iterable[Array]) -> Array:
+    """The triangular factor, by QR, of a triangle with more rows under it."""
+    for block in blocks:
+        triangle = lapack.dtpqrt(0, min(16, len(triangle)), triangle, block)[0]
+    return triangle

@@ -1,6 +1,7 @@
 """What PCR and PLS share: choosing the number of components, and the fit that results."""
 
 from abc import abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Self
@@ -17,7 +18,13 @@ from betahat.statistics import prediction
 from betahat.statistics.components.principal import best_count, require_components
 from betahat.statistics.display import Result, Summary, draw, number
 from betahat.statistics.models.fitting import require_varying_response
-from betahat.statistics.models.standardised import Standardised, Training, constant_in_rows
+from betahat.statistics.models.standardised import (
+    Fold,
+    Standardised,
+    Training,
+    constant_in_rows,
+    standardise,
+)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -48,31 +55,39 @@ class ComponentFit(Result):
     def extract(data: Standardised, Z: Decomposition, m: int) -> Components:
         """Up to m components, with their effects on the responses in the responses' units."""
 
+    @staticmethod
+    @abstractmethod
+    def predictions(folds: list[Fold], m: int) -> Iterable[Array]:
+        """For each fold, the predictions of 1 to m components, rows by m by q."""
+
     @classmethod
     def of(cls, design: Design, m: int | None, most: int | None, folds: Any, seed: int) -> Self:
         """Fit m components, or else cross-validate up to ``most`` and fit the best number."""
         if m and most and m > most:
             raise BetahatError(f"'components' is {m}, above 'max_components'. Give only one.")
         _require_something_to_fit(design)
-        fold = None if m else assign_folds(design, folds, seed=seed)
+        if m:
+            whole = standardise(design, ddof=1)
+            _require_usable_predictors(design, whole)
+            Z = whole.decomposed()
+            require_components(m, most=Z.rank_up_to(m))
+            return cls(design, whole, cls.extract(whole, Z, m), m, None)
+
+        fold = assign_folds(design, folds, seed=seed)
         training = Training(design, fold, ddof=1)
         whole = training.whole
         _require_usable_predictors(design, whole)
-        Z = _decomposed(whole)
-        if m:
-            require_components(m, most=Z.rank)
-            return cls(design, whole, cls.extract(whole, Z, m), m, None)
-
-        assert fold is not None
-        possible = min(Z.rank, whole.n - int(np.bincount(fold).max()) - design.intercept)
+        allowed = min(whole.p, whole.n - int(np.bincount(fold).max()) - design.intercept)
+        # One more than the most shows whether the search is cut short.
+        possible = whole.decomposed().rank_up_to(min(allowed, (most or allowed) + 1))
         tried = min(possible, most or possible)
-        errors = training.fold_errors(
-            lambda data: cls.extract(data, _decomposed(data), tried).path(tried)
-        ).mean(axis=2)
+        del whole
+        errors = training.fold_errors(lambda folds: cls.predictions(folds, tried)).mean(axis=2)
         mse, se = np.asarray(prediction.cv_mse(errors)), prediction.cv_se(errors)
         cv = pd.DataFrame({"components": np.arange(1, tried + 1), "mse": mse, "se": se})
-        m = best_count(mse)
-        return cls(design, whole, cls.extract(whole, Z, m), m, cv, m == tried < possible)
+        m, whole = best_count(mse), training.whole
+        found = cls.extract(whole, whole.decomposed(), m)
+        return cls(design, whole, found, m, cv, m == tried < possible)
 
     @property
     def n(self) -> int:
@@ -192,10 +207,6 @@ class ComponentFit(Result):
     def _per_component(self, values: Array, index: pd.Index) -> pd.DataFrame:
         names = [f"{self.abbreviation}{a + 1}" for a in range(values.shape[1])]
         return pd.DataFrame(values, index, names, copy=True)
-
-
-def _decomposed(data: Standardised) -> Decomposition:
-    return Decomposition(data.Z, n=data.n, means=data.mean[: data.p] * data.per_deviation)
 
 
 def _require_something_to_fit(design: Design) -> None:

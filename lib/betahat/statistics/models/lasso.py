@@ -1,5 +1,6 @@
 """The lasso."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,12 @@ from betahat.data.folds import USUAL_FOLDS
 from betahat.data.kinds import Seed
 from betahat.numerics.arrays import Array
 from betahat.numerics.lasso_path import lasso_path, unsolved_error
+from betahat.numerics.lasso_sweeps import swept_paths
 from betahat.statistics import penalties
 from betahat.statistics.models.penalised import PenalisedFit, Penalty, fit_penalised
-from betahat.statistics.models.standardised import Standardised
+from betahat.statistics.models.standardised import Fold, Standardised
 
-_BATCH = 25
+_NUMBERS_PER_CHECK = 2**14
 
 
 @checked
@@ -47,7 +49,7 @@ def lasso(
     qsec              0            0
     lam = 100.0; R² = 0.7431; slopes that are not 0: 2 of 3
     """
-    penalty = Penalty("Lasso", _grid, _verified_path)
+    penalty = Penalty("Lasso", _grid, _verified_path, _predictions)
     return fit_penalised(
         penalty, formula, data, lam=lam, folds=folds, intercept=intercept, seed=seed
     )
@@ -61,23 +63,35 @@ def _grid(data: Standardised) -> Array:
     return penalties.lasso_grid(top, n=data.n, p=data.p)
 
 
+def _predictions(folds: list[Fold], lams: Array) -> Iterator[Array]:
+    """Each fold's predictions, from its quick path if that is optimal to the last few digits."""
+    Zs, ys = [fold.training.Z for fold in folds], [fold.training.Y[:, 0] for fold in folds]
+    for fold, Z, y, path in zip(folds, Zs, ys, swept_paths(Zs, ys, lams), strict=True):
+        if path is None or not _solved(Z, y, lams, path, tolerance=1e-13).all():
+            path = _verified_path(Z, y, lams)
+        yield fold.new_Z @ path.T
+
+
 def _verified_path(Z: Array, y: Array, lams: Array) -> Array:
     path = lasso_path(Z, y, lams)
-    # The formula broadcasts, with a column for each lam. A few at a time keep its work small.
-    batches = [slice(start, start + _BATCH) for start in range(0, len(lams), _BATCH)]
-    gaps = np.concatenate(
-        [
-            penalties.lasso_kkt_gap(Z, y[:, None], path[each].T, lams[each]).max(axis=0)  # type: ignore[arg-type]
-            for each in batches
-        ]
-    )
-    rounding = 1e-13 * np.einsum("ij,ij->j", Z, Z).max() * np.abs(path).sum(axis=1)
-    solved = gaps <= 1e-9 * _largest_pull(Z, y) + rounding
+    solved = _solved(Z, y, lams, path, tolerance=1e-9)
     if not solved.all():
         raise unsolved_error(lams[~solved].max())
     return path
 
 
+def _solved(Z: Array, y: Array, lams: Array, path: Array, *, tolerance: float) -> np.ndarray:
+    """For each lam, whether its row of the path meets the optimality conditions."""
+    rounding = 1e-13 * np.vecdot(Z, Z, axis=0).max()
+    # The formula broadcasts, with a column for each lam. A few at a time keep its work small.
+    count, gaps = max(_NUMBERS_PER_CHECK // Z.shape[1], len(Z) // 16, 4), []
+    for start in range(0, len(lams), count):
+        b, lam = path[start : start + count].T, lams[start : start + count]
+        gap = penalties.lasso_kkt_gap(Z, y[:, None], b, lam)  # type: ignore[arg-type]
+        gaps.append(gap.max(axis=0) - rounding * np.abs(b).sum(axis=0))
+    return np.concatenate(gaps) <= tolerance * _largest_pull(Z, y)
+
+
 def _largest_pull(Z: Array, y: Array) -> float:
     """What lam max would be if y lay along the longest column."""
-    return float(2 * np.linalg.norm(Z, axis=0).max() * np.linalg.norm(y))
+    return float(2 * np.sqrt(np.vecdot(Z, Z, axis=0).max()) * np.linalg.norm(y))

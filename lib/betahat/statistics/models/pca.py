@@ -15,7 +15,7 @@ from betahat.data.numbers import as_floats, require_squarable_columns
 from betahat.errors import BetahatError, listing
 from betahat.numerics.arrays import Array
 from betahat.numerics.components import Decomposition
-from betahat.numerics.compression import Compressed, compress
+from betahat.numerics.compression import compress
 from betahat.statistics import components
 from betahat.statistics.display import Result, Summary, draw
 from betahat.statistics.models.standardised import constant_in_rows
@@ -42,8 +42,10 @@ def pca(X: Any, *, scale: bool = True) -> "PrincipalComponents":
     {'PC1': 2.48, 'PC2': 0.99, 'PC3': 0.36, 'PC4': 0.17}
     """
     values, labels, encoder = _read(X)
-    used = ~np.isnan(values).any(axis=1)
-    values, names = values[used], encoder.columns
+    names, given = encoder.columns, len(values)
+    if np.isnan(values.min(initial=0)):
+        used = ~np.isnan(values).any(axis=1)
+        values, labels = values[used], labels[used]
     if len(values) < 2:
         raise BetahatError(
             f"Too few rows: PCA needs at least 2 with no missing value, but has {len(values)}. "
@@ -58,28 +60,33 @@ def pca(X: Any, *, scale: bool = True) -> "PrincipalComponents":
             "no variance to scale or to share out. Leave out what is constant."
         )
     factors = 1 / deviations if scale else np.sign(deviations)
-    parts = Decomposition(data.rows * factors, n=data.n, means=data.mean * factors)
-    left_out = len(labels) - data.n
-    return PrincipalComponents(values, labels[used], left_out, encoder, scale, data, factors, parts)
+    Z = np.multiply(data.rows, factors, out=data.rows)
+    parts = Decomposition(Z, n=data.n, means=data.mean * factors)
+    # The rows of wide data are not compressed, so Z is the only copy that the scores need.
+    shifted = None if len(Z) == data.n else values - data.origin
+    return PrincipalComponents(
+        shifted, labels, given - data.n, encoder, scale, data.origin, data.offset, factors, parts
+    )
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class PrincipalComponents(Result):
     """The min(n, p) principal components. Each axis has its largest loading positive."""
 
-    X: Array
+    shifted: Array | None
     labels: pd.Index
     left_out: int
     encoder: Encoder
     scale: bool
-    data: Compressed
+    origin: Array
+    offset: Array
     factors: Array
     parts: Decomposition
 
     @property
     def n(self) -> int:
         """The number of rows used."""
-        return self.data.n
+        return self.parts.n
 
     @cached_property
     def variances(self) -> pd.Series:
@@ -90,16 +97,20 @@ class PrincipalComponents(Result):
     @cached_property
     def loadings(self) -> pd.DataFrame:
         """The axes, a column each, of length 1."""
-        return pd.DataFrame(self.parts.V, self.encoder.columns, self.variances.index, copy=True)
+        return pd.DataFrame(self._axes, self.encoder.columns, self.variances.index, copy=True)
 
     @cached_property
     def scores(self) -> pd.DataFrame:
         """The coordinates on the axes of each row used."""
-        return self._scores(self.X, self.labels)
+        if self.shifted is None:
+            scores = components.scores(self.parts.Z, self._axes)
+            return pd.DataFrame(scores, self.labels, self.variances.index, copy=False)
+        return self._scores(self.shifted, self.labels)
 
     def predict(self, new: Any) -> pd.DataFrame:
         """The scores of new rows, by the fit's means and deviations. A missing value gives NaN."""
-        return self._scores(*self.encoder.encode(new))
+        X, labels = self.encoder.encode(new)
+        return self._scores(X - self.origin, labels)
 
     def table(self) -> pd.DataFrame:
         """A row for each component: ``variance``, ``share`` and ``cumulative``."""
@@ -130,10 +141,14 @@ class PrincipalComponents(Result):
             ],
         )
 
-    def _scores(self, X: Array, labels: pd.Index) -> pd.DataFrame:
-        centred = X - self.data.origin
-        centred -= self.data.offset
-        scores = components.scores(centred, self.factors[:, None] * self.parts.V)
+    @cached_property
+    def _axes(self) -> Array:
+        return self.parts.V
+
+    def _scores(self, shifted: Array, labels: pd.Index) -> pd.DataFrame:
+        axes = self.factors[:, None] * self._axes
+        scores = components.scores(shifted, axes)
+        scores -= self.offset @ axes
         return pd.DataFrame(scores, labels, self.variances.index, copy=False)
 
 

@@ -6,9 +6,10 @@ from typing import Any
 from betahat.data.arguments import checked
 from betahat.data.folds import USUAL_FOLDS, build_design_with_folds
 from betahat.data.kinds import Count, Seed
+from betahat.numerics.arrays import Array
 from betahat.numerics.components import Components, Decomposition, principal_components
 from betahat.statistics.models.component_fit import ComponentFit
-from betahat.statistics.models.standardised import Standardised
+from betahat.statistics.models.standardised import Fold, Standardised
 
 
 @checked
@@ -60,3 +61,7 @@ class PCRFit(ComponentFit):
     @staticmethod
     def extract(data: Standardised, Z: Decomposition, m: int) -> Components:
         return principal_components(Z, data.Y, m)
+
+    @staticmethod
+    def predictions(folds: list[Fold], m: int) -> list[Array]:
+        return [data.decomposed().predictions(data.Y, new, m) for data, new, _ in folds]

@@ -1,6 +1,6 @@
 """What ridge and the lasso share: choosing lam, the final fit, and what it reports."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -18,16 +18,26 @@ from betahat.statistics import mlr, prediction
 from betahat.statistics.display import Summary, draw, number
 from betahat.statistics.models.fitting import require_varying_response
 from betahat.statistics.models.linear_fit import LinearFit
-from betahat.statistics.models.standardised import Standardised, Training, constant_in_rows
+from betahat.statistics.models.standardised import (
+    Fold,
+    Standardised,
+    Training,
+    constant_in_rows,
+    standardise,
+)
 
 
 @dataclass(frozen=True)
 class Penalty:
-    """A method's name, its usual values of lam, and its slopes on Z with a row for each lam."""
+    """A method's name, its usual values of lam, and its slopes on Z with a row for each lam.
+
+    ``predictions`` gives those of each of several folds, with a column for each lam.
+    """
 
     name: str
     grid: Callable[[Standardised], Array]
     path: Callable[[Array, Array, Array], Array]
+    predictions: Callable[[list[Fold], Array], Iterable[Array]]
 
     def slopes(self, data: Standardised, lams: Array) -> Array:
         """The path on those data."""
@@ -42,7 +52,7 @@ def fit_penalised(
     if lams is not None and lams.ndim == 0:
         design = build_design(formula, data, intercept=intercept)
         _require_something_to_fit(design)
-        whole, lam, cv = Training(design, None, ddof=0).whole, float(lams), None
+        whole, lam, cv = standardise(design, ddof=0), float(lams), None
     else:
         design = build_design_with_folds(formula, data, folds, intercept=intercept)
         _require_something_to_fit(design)
@@ -153,7 +163,9 @@ def _misses(design: Design, estimates: Array) -> Array:
 def _cross_validate(
     penalty: Penalty, training: Training, lams: Array
 ) -> tuple[float, pd.DataFrame]:
-    errors = training.fold_errors(lambda fold: penalty.slopes(fold, lams)[:, :, None])[:, :, 0]
+    errors = training.fold_errors(
+        lambda folds: (each[:, :, None] for each in penalty.predictions(folds, lams))
+    )[:, :, 0]
     mse, se = np.asarray(prediction.cv_mse(errors)), prediction.cv_se(errors)
     # Of penalties that predict equally well, the largest gives the simplest fit.
     best = lams[mse == mse.min()].max()

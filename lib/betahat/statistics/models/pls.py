@@ -11,10 +11,11 @@ from betahat.data.arguments import checked
 from betahat.data.folds import USUAL_FOLDS, build_design_with_folds
 from betahat.data.kinds import Count, Seed
 from betahat.numerics.arrays import Array
-from betahat.numerics.components import Components, Decomposition, partial_components
+from betahat.numerics.components import Components, Decomposition
+from betahat.numerics.partial_components import partial_components, partial_predictions
 from betahat.statistics.components import vip
 from betahat.statistics.models.component_fit import ComponentFit
-from betahat.statistics.models.standardised import Standardised
+from betahat.statistics.models.standardised import Fold, Standardised
 
 
 @checked
@@ -65,6 +66,13 @@ class PLSFit(ComponentFit):
         deviations = _response_deviations(data)
         found = partial_components(Z, data.Y / deviations, m)
         return replace(found, effects=found.effects * deviations)
+
+    @staticmethod
+    def predictions(folds: list[Fold], m: int) -> list[Array]:
+        units = [_response_deviations(fold.training) for fold in folds]
+        Fs = [fold.training.Y / unit for fold, unit in zip(folds, units, strict=True)]
+        Zs, news = [fold.training.decomposed() for fold in folds], [fold.new_Z for fold in folds]
+        return list(map(np.multiply, partial_predictions(Zs, Fs, news, m), units))
 
     @cached_property
     def weights(self) -> pd.DataFrame:

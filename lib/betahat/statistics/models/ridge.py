@@ -6,10 +6,10 @@ from betahat.data.arguments import checked
 from betahat.data.folds import USUAL_FOLDS
 from betahat.data.kinds import Seed
 from betahat.numerics.arrays import Array
-from betahat.numerics.ridge_path import ridge_path
+from betahat.numerics.ridge_path import ridge_path, ridge_predictions
 from betahat.statistics import penalties
 from betahat.statistics.models.penalised import PenalisedFit, Penalty, fit_penalised
-from betahat.statistics.models.standardised import Standardised
+from betahat.statistics.models.standardised import Fold, Standardised
 
 
 @checked
@@ -54,7 +54,7 @@ def ridge(
     qsec         0.3304       0.5811
     lam = 10.00; R² = 0.8085; slopes that are not 0: 3 of 3
     """
-    penalty = Penalty("Ridge", _grid, ridge_path)
+    penalty = Penalty("Ridge", _grid, ridge_path, _predictions)
     return fit_penalised(
         penalty, formula, data, lam=lam, folds=folds, intercept=intercept, seed=seed
     )
@@ -62,3 +62,7 @@ def ridge(
 
 def _grid(data: Standardised) -> Array:
     return penalties.ridge_grid(data.Z)
+
+
+def _predictions(folds: list[Fold], lams: Array) -> list[Array]:
+    return [ridge_predictions(data.Z, data.Y[:, 0], lams, new) for data, new, _ in folds]

@@ -1,14 +1,20 @@
 """Standardised data for the penalised and component fits, and their cross-validation."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
 from betahat.data.design import Design
 from betahat.errors import listing
 from betahat.numerics.arrays import Array
-from betahat.numerics.compression import Compressed, Partition
+from betahat.numerics.components import Decomposition
+from betahat.numerics.compression import Compressed, Partition, compress
 from betahat.numerics.folds import members
+
+# Folds are fitted together while their Z hold this many numbers, or a quarter of the design.
+_NUMBERS_PER_BATCH = 2**17
 
 
 class Standardised:
@@ -21,14 +27,15 @@ class Standardised:
     """
 
     def __init__(self, data: Compressed, p: int, ddof: int, intercept: bool) -> None:
-        # The unscaled rows are not kept: for wide data they are as large as the design.
         self.n, self.origin, self.offset, self.mean = data.n, data.origin, data.offset, data.mean
         self.p, self.intercept = p, intercept
         self.deviations = data.deviations(ddof)
         spread = self.deviations[:p]
         self.per_deviation = np.divide(1, spread, out=np.zeros(p), where=spread > 0)
         rows = data.rows if intercept else np.vstack([data.rows, np.sqrt(data.n) * data.mean])
-        self.Z, self.Y = rows[:, :p] * self.per_deviation, rows[:, p:].copy()
+        self.Z, self.Y = rows[:, :p], rows[:, p:]
+        # In place, so ``data`` is used up: the rows of wide data are as large as the design.
+        self.Z *= self.per_deviation
 
     def estimates(self, slopes: Array) -> Array:
         """Slopes of Y on Z, p by q, as the design's k by q coefficients on the data's scale."""
@@ -36,39 +43,65 @@ class Standardised:
         intercepts = self.mean[self.p :] - self.mean[: self.p] @ slopes
         return np.vstack([intercepts, slopes]) if self.intercept else slopes
 
-    def mse(self, slopes: Array, held_out: Compressed) -> Array:
-        """The mean squared error on other rows, c by q, of c candidates' slopes, c by p by q."""
-        gap = held_out.offset - self.offset if self.intercept else held_out.mean
-        rows = np.vstack([held_out.rows, np.sqrt(held_out.n) * gap])
-        fitted = np.tensordot(rows[:, : self.p] * self.per_deviation, slopes, axes=(1, 1))
-        return np.sum((rows[:, None, self.p :] - fitted) ** 2, axis=0) / held_out.n
+    def decomposed(self) -> Decomposition:
+        """Z, with what is needed to tell its rank."""
+        return Decomposition(self.Z, n=self.n, means=self.mean[: self.p] * self.per_deviation)
+
+    def hold_out(self, part: Array) -> "Fold":
+        """These data, with a part of a ``Partition`` centred and scaled alike."""
+        rows = part[:, 1:] - part[:, :1] * (self.offset if self.intercept else -self.origin)
+        return Fold(self, rows[:, : self.p] * self.per_deviation, rows[:, self.p :].copy())
+
+
+class Fold(NamedTuple):
+    """The data to fit, and rows that stand for the predictors and responses held out."""
+
+    training: Standardised
+    new_Z: Array
+    new_Y: Array
+
+
+def standardise(design: Design, *, ddof: int) -> Standardised:
+    """All the rows of a design, for a fit with no folds."""
+    (data,) = compress([design.predictors, design.Y], [None])
+    return Standardised(data, design.predictors.shape[1], ddof, design.intercept)
 
 
 class Training:
     """A design, ready for fits to all its rows and to all but each fold."""
 
-    def __init__(self, design: Design, fold: np.ndarray | None, *, ddof: int) -> None:
-        parts = [None] if fold is None else members(fold)
-        self._rows = Partition([design.predictors, design.Y], parts)
-        self._options = design.predictors.shape[1], ddof, design.intercept
+    def __init__(self, design: Design, fold: np.ndarray, *, ddof: int) -> None:
+        n, p = design.predictors.shape
+        self._rows = Partition([design.predictors, design.Y], members(fold))
+        self._options, self._sizes = (p, ddof, design.intercept), np.bincount(fold)
+        self._batch = max(_NUMBERS_PER_BATCH, n * p // 4) // (min(n, p) * p) or 1
 
     @property
     def whole(self) -> Standardised:
         """All the rows. They are not kept here, so that the folds have the memory."""
         return Standardised(self._rows.whole(), *self._options)
 
-    def fold_errors(self, path: Callable[[Standardised], Array]) -> Array:
+    def fold_errors(self, predict: Callable[[list[Fold]], Iterable[Array]]) -> Array:
         """Each fold's mean squared error, folds by c by q.
 
-        ``path`` fits c candidates to the other folds and gives their slopes on Z, c by p by q.
+        ``predict`` takes several folds, since small ones are quicker together. For each it fits c
+        candidates and gives their predictions of ``new_Y``, rows by c by q.
         """
         others = self._rows.others()
+        folds = (
+            Standardised(next(others), *self._options).hold_out(self._rows.part(k))
+            for k in range(len(self._sizes))
+        )
+        sse = []
+        while batch := list(islice(folds, self._batch)):
+            sse += map(_sse, batch, predict(batch))
+            del batch
+        return np.array(sse) / self._sizes[:, None, None]
 
-        def error(held_out: Compressed) -> Array:
-            training = Standardised(next(others), *self._options)
-            return training.mse(path(training), held_out)
 
-        return np.array([error(held_out) for held_out in self._rows.held_out()])
+def _sse(fold: Fold, predictions: Array) -> Array:
+    misses = predictions - fold.new_Y[:, None]
+    return np.einsum("icq,icq->cq", misses, misses)
 
 
 def constant_in_rows(names: Collection[str]) -> str:

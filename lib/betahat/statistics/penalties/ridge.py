@@ -5,7 +5,7 @@ import numpy as np
 from betahat.data.kinds import Coefficients, Count, Matrix, NonNegative, Vector
 from betahat.errors import BetahatError
 from betahat.numerics.arrays import Array
-from betahat.numerics.ridge_path import ridge_path, singular_axes
+from betahat.numerics.ridge_path import ridge_path, singular_values
 
 
 def ridge_objective(Z: Matrix, y: Vector, b: Coefficients, lam: NonNegative) -> float:
@@ -49,7 +49,7 @@ def ridge_grid(Z: Matrix, count: Count = 100) -> Array:
     >>> bh.penalties.ridge_grid([[-1], [1]], count=4).round(2).tolist()
     [0.02, 0.2, 2.0, 20.0]
     """
-    eigenvalues = singular_axes(Z)[1] ** 2
+    eigenvalues = singular_values(Z) ** 2
     if not eigenvalues.size:
         raise BetahatError("'Z' is all zeros, so lam has no effect. Pass predictors that vary.")
     return np.geomspace(0.01 * eigenvalues.min(), 10 * eigenvalues.max(), count)
