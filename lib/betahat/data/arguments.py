@@ -39,6 +39,8 @@ def checked(function: Callable[P, R]) -> Callable[P, R]:
     parameters = signature.parameters.values()
     positional = [each.name for each in parameters if each.kind is each.POSITIONAL_OR_KEYWORD]
     kinds = cache(lambda: dict(_kinds(function)))
+    # An undefined quantity is NaN, which needs no warning beside it.
+    quietly = np.errstate(divide="ignore", invalid="ignore")(function)
 
     @wraps(function)
     def front(*args: Any, **kwargs: Any) -> R:
@@ -46,9 +48,7 @@ def checked(function: Callable[P, R]) -> Callable[P, R]:
         converted = [call.convert(*pair) for pair in zip(positional, args, strict=False)]
         keywords = {name: call.convert(name, value) for name, value in kwargs.items()}
         try:
-            # An undefined quantity is NaN, which needs no warning beside it.
-            with np.errstate(divide="ignore", invalid="ignore"):
-                return _plain(function(*converted, *args[len(converted) :], **keywords))
+            return _plain(quietly(*converted, *args[len(converted) :], **keywords))
         except TypeError:
             _require_fitting_call(function.__name__, signature, args, kwargs)
             raise
@@ -84,7 +84,7 @@ def _kinds(function: Callable[..., Any]) -> Iterator[tuple[str, _Kind]]:
             yield name, _Kind(Literal, get_args(annotation), is_union)
         elif get_origin(annotation) is Annotated:
             yield name, _Kind(get_args(annotation)[0], get_args(annotation)[1:], is_union)
-        else:
+        elif annotation in (bool, float, int):
             yield name, _Kind(annotation, (), is_union)
 
 

@@ -72,7 +72,8 @@ def multiply_out(
     with np.errstate(all="ignore"):
         factors = {text: _columns_of(text, variables, state) for text in texts}
         categorical = {text for text, factor in factors.items() if factor.contrasts}
-        slices, names, columns = {}, [], []
+        names: list[str] = []
+        slices, columns = {}, []
         spanned: set[frozenset[str]] = set()
         for term in terms:
             in_full = _needs_every_level(term, categorical, spanned)
@@ -150,7 +151,7 @@ def _compute(
     if not numeric or any(name in variables or name in scope for name in functions):
         raise NeedsFormulaicError
     for name in functions:
-        function = FUNCTIONS.get(name) or TRANSFORMS[name]
+        function: Any = FUNCTIONS.get(name) or TRANSFORMS[name]
         if name in _STATEFUL:
             function = partial(function, _state=state.setdefault(text, {}))
         scope[name] = function

@@ -1,5 +1,6 @@
 """Frames of results, made at a small part of the cost of pandas' general constructor."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -7,7 +8,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 
-def float_table(columns: ArrayLike, labels: pd.Index, names: tuple[str, ...]) -> pd.DataFrame:
+def float_table(
+    columns: Sequence[ArrayLike], labels: pd.Index, names: tuple[str, ...]
+) -> pd.DataFrame:
     """A frame with a copy of these columns of numbers."""
     values = np.array(columns, dtype=np.float64).T
     # A view, so that naming one table's axis names no other's.

@@ -12,7 +12,7 @@ from math import sqrt
 from operator import iadd
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from betahat.numerics.arrays import EPS, Array
 
@@ -49,15 +49,14 @@ class Factorisation:
 
     def whiten(self, rows: Array) -> Array:
         """Map each row c to z, so that ``c' (X'WX)^-1 c = z'z`` with no cancellation."""
-        # Laid out as the rows are, or the subtraction takes several times as long.
-        offsets = np.multiply(rows[:, :1], self.shift, out=np.empty_like(rows, dtype=float))
-        return np.subtract(rows, offsets, out=offsets) @ self.r_inverse
+        return self._shifted(rows) @ self.r_inverse
 
     def variance_factors(self, rows: Array) -> Array:
         """``c' (X'WX)^-1 c`` for each row c."""
         factors = np.empty(len(rows))
         for block in row_blocks(*rows.shape):
-            whitened = self.whiten(rows[block])
+            shifted = self._shifted(rows[block])
+            whitened = blas.dtrmm(1, self.r_inverse, shifted, side=1, overwrite_b=True)
             factors[block] = np.einsum("ij,ij->i", whitened, whitened)
         return factors
 
@@ -71,6 +70,11 @@ class Factorisation:
         original = coefficients.copy()
         original[0] -= self.shift.dot(coefficients)
         return original
+
+    def _shifted(self, rows: Array) -> Array:
+        # Laid out as the rows are, or the subtraction takes several times as long.
+        offsets = np.multiply(rows[:, :1], self.shift, out=np.empty_like(rows, dtype=float))
+        return np.subtract(rows, offsets, out=offsets)
 
 
 def row_blocks(n: int, k: int) -> list[slice]:

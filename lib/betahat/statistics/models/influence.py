@@ -46,13 +46,13 @@ def influence(fit: "OLSFit") -> pd.DataFrame:
         studentized = diagnostics.studentized_residuals(residuals, h, k=k)
         cooks_d = diagnostics.cooks_distance(standardized, h, k=k)
         dffits = diagnostics.dffits(studentized, h)
-        table = np.array([h, standardized, studentized, cooks_d, dffits])
         share_of_sse_left = 1 - standardized**2 / fit.df_residual
         fragile = (1 - h < _FRAGILE) | ((share_of_sse_left < _FRAGILE) & (fit.df_residual > 1))
         for row in np.flatnonzero(fragile & ~np.isnan(standardized)):
-            table[1:, row] = _by_refitting(fit, int(row))
+            refitted = _by_refitting(fit, int(row))
+            standardized[row], studentized[row], cooks_d[row], dffits[row] = refitted
     names = ("leverage", "standardized", "studentized", "cooks_d", "dffits")
-    return float_table(table, fit.design.labels, names)
+    return float_table([h, standardized, studentized, cooks_d, dffits], fit.design.labels, names)
 
 
 def vif(fit: "OLSFit") -> pd.Series:
