@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from betahat.grading.batch.summary import Progress, Summary
     from betahat.grading.lms.outcome import Outcome
 
-_MOST_NOTES = 20
+_MOST_NOTES = 50
 
 
 def grade(
@@ -110,9 +110,8 @@ def _progress_bar() -> Iterator["Progress"]:
 def _outcome(chapter: str, summary: "Summary", feedback: Path) -> "Outcome":
     from betahat.grading.lms.outcome import Outcome
 
-    late = f", {summary.late} late" if summary.late else ""
     lines = [
-        f"{chapter}: {summary.students} handed in{late}. {summary.graded} graded, "
+        f"{chapter}: {summary.students} handed in. {summary.graded} graded, "
         f"{summary.unchanged} unchanged.",
         f"Feedback is in {feedback} ({summary.new_feedback} new or updated).",
         "",
@@ -124,19 +123,19 @@ def _outcome(chapter: str, summary: "Summary", feedback: Path) -> "Outcome":
             f"  betahat grade {chapter} (to put your marks in the feedback)",
         ]
     lines += [f"  betahat report {chapter}", f"  betahat export {chapter} --out marks.csv"]
-    notes = _lines(summary.notes)
-    if len(notes) > _MOST_NOTES:
-        notes[_MOST_NOTES:] = [f"and {len(notes) - _MOST_NOTES} more"]
+    late = {student: [text] for student, text in summary.late.items()}
+    notes = {"Late. Any earlier attempts are in attempts/:": late, "Notes:": summary.notes}
     problems = {
         "These need you. Solve each, then grade again:": summary.problems,
         "The answer changed under your mark or comment. Mark these again:": summary.to_mark_again,
     }
+
+    def listed(found: dict[str, list[str]], most: int | None = None) -> list[str]:
+        texts = [f"{summary.label(who)}: {text}" for who in sorted(found) for text in found[who]]
+        return [*texts[:most], f"and {len(texts) - most} more"] if most and texts[most:] else texts
+
     return Outcome(
         summary=lines,
-        notes={"Notes:": notes} if notes else {},
-        problems={heading: _lines(found) for heading, found in problems.items() if found},
+        notes={heading: listed(found, _MOST_NOTES) for heading, found in notes.items() if found},
+        problems={heading: listed(found) for heading, found in problems.items() if found},
     )
-
-
-def _lines(by_student: dict[str, list[str]]) -> list[str]:
-    return [f"{student}: {text}" for student in sorted(by_student) for text in by_student[student]]

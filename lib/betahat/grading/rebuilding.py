@@ -1,6 +1,7 @@
 """A student's notebook with the master's own cells back in it, and each answer found."""
 
 import ast
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -32,7 +33,8 @@ def rebuild(master: Master, cells: Sequence[Cell]) -> list[Placed]:
         cell = master.released[index]
         theirs = cells[places[index]] if index in places else cell
         if is_students := not _is_fixed(cell) and theirs.text != cell.text:
-            cell = replace(cell, source=theirs.source, attachments=theirs.attachments)
+            source = _uncommented(theirs) if theirs.is_code and not cell.is_code else theirs.source
+            cell = replace(cell, source=source, attachments=theirs.attachments)
         elif imports := _added_imports(cell, theirs):
             order.append((spot, index - 1, Placed(Cell("code", imports), None, True)))
         order.append((spot, index, Placed(cell, index, is_students)))
@@ -59,8 +61,7 @@ def _with_moved_answers(
     """The places of the master's cells, with each answer that is not in its own cell."""
     places = dict(survivors)
     for index, stub in enumerate(master.released):
-        is_there = index in places and cells[places[index]].text not in ("", stub.text)
-        if not stub.is_answer or is_there:
+        if not stub.is_answer or _is_answered(stub, cells, places.get(index)):
             continue
         alike = [
             place
@@ -75,7 +76,43 @@ def _with_moved_answers(
             found = near[:1]
         if found:
             places[index] = found[-1]
-    return places
+    return places | _strayed_essays(master, cells, places, written)
+
+
+def _strayed_essays(
+    master: Master, cells: Sequence[Cell], places: dict[int, int], written: set[int]
+) -> dict[int, int]:
+    """For each blank written answer, the student's next prose. A person then sees what it is."""
+    course_ids = {cell.id for cell in master.released if cell.id}
+    spare = [
+        place
+        for place in sorted(written.difference(places.values()))
+        if cells[place].id not in course_ids and _is_prose(cells[place])
+    ]
+    found = {}
+    for index, stub in enumerate(master.released):
+        if stub.is_answer and not stub.is_code and not _is_answered(stub, cells, places.get(index)):
+            after, _ = _neighbours(index, places, len(cells))
+            if later := [place for place in spare if place > after]:
+                found[index] = later[0]
+                spare.remove(later[0])
+    return found
+
+
+def _is_prose(cell: Cell) -> bool:
+    """Markdown, or a code cell of comments that are not code switched off."""
+    if not cell.is_code:
+        return bool(cell.text)
+    is_comments = all(line.lstrip()[:1] in ("", "#") for line in cell.text.splitlines())
+    return is_comments and bool(cell.text) and not statements(_uncommented(cell))
+
+
+def _uncommented(cell: Cell) -> str:
+    return re.sub(r"(?m)^[ \t]*#+ ?", "", cell.source)
+
+
+def _is_answered(stub: Cell, cells: Sequence[Cell], place: int | None) -> bool:
+    return place is not None and cells[place].text not in ("", stub.text)
 
 
 def _setting(cells: Sequence[Cell], among: list[int], names: frozenset[str]) -> list[int]:

@@ -4,6 +4,8 @@ import shutil
 import pytest
 from nbgrader.converters import Autograde, GenerateFeedback
 
+from betahat.grading.lms.totals import read_totals
+
 
 @pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")
 def test_rows_equal_nbgraders_and_each_can_follow_the_other(week, tmp_path):
@@ -85,3 +87,22 @@ def test_flags_set_by_hand_survive_a_regrade(graded):
     before = graded.rows()
     assert not graded.grade(force=True, only=["ada"]).to_mark_again
     assert graded.rows() == before
+
+
+def test_a_mark_for_an_answer_that_has_changed_is_neither_shown_nor_exported(graded):
+    student = graded.folder.students("week")[0]
+    graded.set(student, "why", manual_score=3)
+    graded.hand_in(student, why=None)
+    graded.grade()
+    page = graded.folder.feedback(student, "week") / "sums.html"
+    assert "To be marked" in page.read_text(encoding="utf-8")
+    assert "marked again" in read_totals(graded.folder, "week")[0][student].obstacle
+    graded.set(student, "why", manual_score=0)
+    graded.grade()
+    assert "To be marked" not in page.read_text(encoding="utf-8")
+    assert read_totals(graded.folder, "week")[0][student].obstacle is None
+
+
+def test_an_untouched_notebook_is_pointed_out(graded):
+    graded.hand_in("blank", double=None, total=None, why=None)
+    assert "sums.ipynb has no answers" in graded.grade().notes["blank"][0]

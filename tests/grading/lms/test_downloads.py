@@ -84,7 +84,7 @@ def test_what_cannot_be_matched_or_graded_is_listed_and_the_rest_collected(room)
     assert room.submitted("4101") == {"1_line.ipynb": ADA}
     for line in ["anon_x7Kq2_880060", "notes [2J", "4102 (bo): text.html", "4103 (cy): scan.pdf"]:
         assert line in result.output
-    assert "timestamp.txt:\n  4101 (okaforada)" in result.output
+    assert "the LMS to apply:\n  4101 (okaforada)" in result.output
 
 
 @pytest.mark.parametrize(

@@ -277,3 +277,26 @@ def test_a_picture_pasted_into_a_written_answer_reaches_the_instructor(slr, essa
 def test_a_function_defined_before_its_cell_was_lost_still_counts(slr, work, mishap):
     work["slr-slope"].source = f"{SLOPE}\n{mishap}"
     assert slr.lost(work) == set()
+
+
+@pytest.mark.parametrize(
+    ("source", "kind", "status"),
+    [
+        ("Wait an hour or so.", "markdown", "to mark"),
+        ("# Wait an hour or so.", "code", "to mark"),
+        ("# print(wait)", "code", "not attempted"),
+    ],
+)
+def test_a_written_answer_at_the_end_or_in_comments_is_found(slr, essay, source, kind, status):
+    work, name = essay
+    work.blank(name)
+    work.add(source, kind=kind)
+    mark = slr.marks(work)[name]
+    assert mark.status == status
+    assert (mark.answers[0].source == "Wait an hour or so.") == (status == "to mark")
+
+
+def test_displayed_markdown_keeps_its_text(slr, work):
+    work["slr-slope"].source += "\nfrom IPython.display import Markdown\nMarkdown('It is **3.3**')"
+    (output,) = slr.marks(work)["slr-slope"].answers[0].outputs
+    assert output["data"] == {"text/plain": "It is **3.3**"}

@@ -113,4 +113,4 @@ def test_a_real_verdict_names_the_mistake_and_the_section_to_read_again():
     assert section.h2.text.startswith("Exercise 5")
     assert section.select_one(".note strong").text == f"Mistake: {verdict.mistake}."
     assert section.text.count(verdict.details[-1]) == 1
-    assert "Read again: the section “Which line is best?”" in section.text
+    assert "Read again: the section Which line is best?" in section.text

@@ -9,6 +9,7 @@ import msgspec
 
 from betahat.errors import BetahatError
 from betahat.grading.batch.files import contents, digest
+from betahat.grading.class_folder import ClassFolder
 from betahat.grading.pages.inert import inert_markdown
 from betahat.grading.records import Record
 from betahat.grading.results import Answer, Mark, MarkedNotebook
@@ -31,6 +32,10 @@ class History:
 
     def as_bytes(self) -> bytes:
         return json.dumps({"format": 1, **asdict(self)}, sort_keys=True).encode()
+
+
+def history_file(folder: ClassFolder, chapter: str, student: str) -> Path:
+    return folder.own_folder / "history" / chapter / f"{student}.json"
 
 
 def read_history(path: Path) -> History:

@@ -3,9 +3,11 @@
 from dataclasses import asdict
 
 from betahat.grading.assignment import Assignment
+from betahat.grading.batch.changed_answers import History
 from betahat.grading.batch.files import contents, digest, put_files
 from betahat.grading.batch.gradebook import Entry, Sheet
 from betahat.grading.batch.hand_ins import RECEIPTS
+from betahat.grading.batch.scores import stale_scores
 from betahat.grading.class_folder import ClassFolder
 from betahat.grading.pages.feedback import Standing, feedback_page
 from betahat.grading.records import read_record
@@ -13,12 +15,15 @@ from betahat.grading.records import read_record
 Standings = dict[str, Standing]
 
 
-def standings_of(entry: Entry) -> Standings:
-    return {name: _standing(sheet) for name, sheet in entry.sheets.items()}
+def standings_of(entry: Entry, history: History) -> Standings:
+    return {
+        name: _standing(sheet, stale_scores(sheet, history.to_mark_again.get(name, [])))
+        for name, sheet in entry.sheets.items()
+    }
 
 
 def write_feedback(
-    folder: ClassFolder, assignment: Assignment, student: str, standings: Standings
+    folder: ClassFolder, assignment: Assignment, student: str, label: str, standings: Standings
 ) -> bool:
     """Make those of a student's pages that are missing or out of date. True if there were any."""
     graded = folder.autograded(student, assignment.name)
@@ -35,18 +40,18 @@ def write_feedback(
             continue
         notebook, standing = marked[master.name], standings[master.name]
         # A page's last line says what it was made from, so no other file has to agree with it.
-        made_from = digest(assignment.fingerprint, asdict(notebook), asdict(standing))
+        made_from = digest(assignment.fingerprint, label, asdict(notebook), asdict(standing))
         stamp = f"<!-- {made_from} -->\n".encode()
         if not (contents(place / file) or b"").endswith(stamp):
-            page = feedback_page(assignment.name, student, master.released, notebook, standing)
+            page = feedback_page(assignment.name, label, master.released, notebook, standing)
             pages[file] = page.encode(errors="replace") + stamp
     put_files(place, {name: contents(graded / name) for name in RECEIPTS} | pages)
     return any(pages.values())
 
 
-def _standing(sheet: Sheet) -> Standing:
+def _standing(sheet: Sheet, stale: set[str]) -> Standing:
     return Standing(
-        {name: grade.score for name, grade in sheet.grades.items()},
+        {name: None if name in stale else grade.score for name, grade in sheet.grades.items()},
         {name: c.manual_comment for name, c in sheet.comments.items() if c.manual_comment},
         sheet.late_submission_penalty or 0.0,
     )

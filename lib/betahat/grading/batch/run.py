@@ -22,7 +22,9 @@ from betahat.grading.batch.settling import settle
 from betahat.grading.batch.store import Graded, Store
 from betahat.grading.batch.summary import Progress, Summary
 from betahat.grading.class_folder import ClassFolder
+from betahat.grading.lms.outcome import label
 from betahat.grading.lms.people import other_ids
+from betahat.grading.lms.students import known_students
 from betahat.grading.results import MarkedSubmission, Submission
 
 # Results are saved this often, which is about all that a kill can lose.
@@ -46,7 +48,8 @@ def grade_chapter(
         assignment = load_assignment(folder, chapter, gradebook, seconds=seconds)
         store = Store(folder, assignment, ChapterBook(gradebook, chapter))
         policy = LatePolicy(folder, store.book.due)
-        summary = Summary(len(students))
+        people = known_students(folder, chapter, gradebook)
+        summary = Summary(len(students), labels={s: label(s, people[s]) for s in students})
         read = _reader(store, marker.megabytes, summary)
         stale = students if force else _stale(store, students, read)
         if stale:

@@ -44,6 +44,12 @@ def still_flagged(sheet: Sheet, cells: Sequence[str]) -> set[str]:
     }
 
 
+def stale_scores(sheet: Sheet, to_mark_again: Sequence[str]) -> set[str]:
+    """The cells whose manual score was given to an answer that has since changed."""
+    flagged = still_flagged(sheet, to_mark_again)
+    return {name for name in flagged if sheet.grades[name].manual_score is not None}
+
+
 def enter_marks(
     sheet: Sheet, notebook: MarkedNotebook | None, released: Sequence[Cell], outdated: set[str]
 ) -> None:

@@ -1,5 +1,7 @@
 """What follows from the gradebook with no notebook run: penalties, feedback and the summary."""
 
+from datetime import timedelta
+
 from betahat.grading.batch.changed_answers import History
 from betahat.grading.batch.feedback import Standings, standings_of, write_feedback
 from betahat.grading.batch.gradebook import Entry, groups_of
@@ -9,6 +11,7 @@ from betahat.grading.batch.scores import still_flagged
 from betahat.grading.batch.store import Store
 from betahat.grading.batch.summary import Progress, Summary
 from betahat.grading.records import Record, read_record
+from betahat.grading.results import Status
 
 
 def settle(
@@ -29,15 +32,23 @@ def settle(
             for student, entry in entries.items():
                 policy.apply(student, entry, not_handed_in=_not_handed_in(records[student]))
         for student, entry in entries.items():
-            summary.late += policy.seconds_late(entry) > 0
+            if seconds := policy.seconds_late(entry):
+                penalty = sum(each.late_submission_penalty or 0 for each in entry.sheets.values())
+                summary.late[student] = (
+                    f"by {timedelta(seconds=round(seconds))}, penalty {penalty:g}"
+                )
             for name in _not_handed_in(records[student]):
                 note = f"{name}.ipynb was not handed in, and gets 0."
                 summary.notes.setdefault(student, []).append(note)
+            for name in _untouched(records[student]):
+                note = f"{name} has no answers, and gets 0. It may be the wrong upload."
+                summary.notes.setdefault(student, []).append(note)
             _find_marking(store, student, entry, records[student], summary)
-            standings[student] = standings_of(entry)
+            standings[student] = standings_of(entry, store.history(student))
 
     def write(student: str) -> bool:
-        return write_feedback(store.folder, store.assignment, student, standings[student])
+        label = summary.label(student)
+        return write_feedback(store.folder, store.assignment, student, label, standings[student])
 
     for done, (student, wrote) in enumerate(in_processes(write, standings, jobs=jobs), 1):
         progress("Feedback", done, len(standings))
@@ -50,6 +61,14 @@ def settle(
 
 def _not_handed_in(record: Record) -> list[str]:
     return [notebook.name for notebook in record.notebooks if notebook.file is None]
+
+
+def _untouched(record: Record) -> list[str]:
+    return [
+        notebook.file
+        for notebook in record.notebooks
+        if notebook.file and {mark.status for mark in notebook.marks} == {Status.NOT_ATTEMPTED}
+    ]
 
 
 def _find_marking(

@@ -16,6 +16,7 @@ from betahat.grading.batch.changed_answers import (
     History,
     answer_digests,
     changed_answers,
+    history_file,
     read_history,
 )
 from betahat.grading.batch.files import put_files
@@ -47,10 +48,11 @@ class Store:
         return self.folder.autograded(student, self.assignment.name)
 
     def history(self, student: str) -> History:
-        return read_history(self._histories / f"{student}.json")
+        return read_history(history_file(self.folder, self.assignment.name, student))
 
     def put_history(self, student: str, history: History) -> None:
-        put_files(self._histories, {f"{student}.json": history.as_bytes()})
+        path = history_file(self.folder, self.assignment.name, student)
+        put_files(path.parent, {path.name: history.as_bytes()})
 
     def confirm(self, work: Work, entry: Entry | None) -> bool:
         """Whether what is stored stands for this work. If so, its time is brought up to date."""
@@ -102,10 +104,6 @@ class Store:
             elif each.student in entries and (earlier := read_record(place)):
                 record = Record(record.fingerprint, earlier.notebooks, record.problems)
             put_files(place, {RECORD: record.as_text().encode()})
-
-    @property
-    def _histories(self) -> Path:
-        return self.folder.own_folder / "history" / self.assignment.name
 
     def _is_final(self, work: Work, result: MarkedSubmission) -> bool:
         """False if a sound notebook got no marks, as when a busy machine is slow to set it up."""

@@ -131,7 +131,7 @@ class _Run:
             heading = f"The time cannot be read. Check the latest attempt, and write {TIMESTAMP}:"
             self.outcome.problem(heading, f"{who}: {upload.time}")
         if upload.late:
-            heading = f"Marked late, with no time. For a penalty, write the time in {TIMESTAMP}:"
+            heading = "Marked late, with no time, so any penalty is for you or the LMS to apply:"
             self.outcome.note(heading, who)
         if (attempt := kept.find(upload)) is None:
             self.new += 1

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from betahat.grading.batch.changed_answers import history_file, read_history
 from betahat.grading.batch.gradebook import ChapterBook, Entry, groups_of
+from betahat.grading.batch.scores import stale_scores
 from betahat.grading.class_folder import ClassFolder
 from betahat.grading.lms.attempts import Attempts
 from betahat.grading.lms.people import Person
@@ -54,6 +56,9 @@ def _obstacle(folder: ClassFolder, chapter: str, student: str, entry: Entry | No
         return "needs attention: " + " ".join(record.problems)
     if entry is None:
         return _NOT_GRADED
+    again = read_history(history_file(folder, chapter, student)).to_mark_again
+    if any(stale_scores(sheet, again.get(name, [])) for name, sheet in entry.sheets.items()):
+        return "an answer changed under your mark, and is to be marked again"
     grades = [grade for sheet in entry.sheets.values() for grade in sheet.grades.values()]
     # nbgrader makes the rows before it runs the notebooks, and leaves them if it fails.
     is_blank = all(grade.score is None for grade in grades)

@@ -98,7 +98,7 @@ class Trial:
                     self.attempts[index] = self._in_full(session, index)
                 elif index in waiting and is_aided:
                     aided = self._in_full(session, index)
-                    if aided.passed and not before.passed:
+                    if aided.passed and (not before.passed or self._answer_failed(index)):
                         self.attempts[index] = _excused(aided, excuses)
                     elif aided.passed:
                         self.attempts[index] = aided
@@ -124,6 +124,11 @@ class Trial:
                         stood_in |= names_in(self.master.full[answer]).sets
                         excuses += sorted(self.master.asked_for[answer])
         return upset
+
+    def _answer_failed(self, index: int) -> bool:
+        answers = next(each.answers for each in self.master.questions if index in each.tests)
+        runs = self.runs.items()
+        return any(run.error_name for place, run in runs if self.cells[place].origin in answers)
 
     def _second_chances(self, unsettled: set[int]) -> set[int]:
         """The failed tests of answers that were tried, and that an earlier failure may explain."""
@@ -183,7 +188,7 @@ class Trial:
             return replace(
                 attempt, status=shown.status, message=shown.message, secret=attempt.message
             )
-        told = f"It passes the test that you could see, but not a hidden one. {attempt.named}"
+        told = f"It fails a hidden test. {attempt.named}"
         return replace(attempt, message=told.strip(), secret=attempt.message)
 
     def _plain_code(self, session: Session, index: int, source: str) -> Attempt:

@@ -123,14 +123,21 @@ def bundle(data: dict[str, Any]) -> Bundle:
     png = data.get("image/png") or b""
     image = base64.b64decode(png) if isinstance(png, str) else png
     encoded = base64.b64encode(image).decode() if image.startswith(_PNG_SIGNATURE) else None
-    return Bundle(str(data.get("text/plain", "")), encoded)
+    # The plain form of Markdown or LaTeX is only the name of its class.
+    text = data.get("text/markdown") or data.get("text/latex") or data.get("text/plain", "")
+    return Bundle(str(text), encoded)
 
 
 def start_shell() -> Shell:
     """Make this process's shell, with pyplot drawing into it."""
     config = Config({"HistoryManager": {"enabled": False}})
     shell: Any = Shell.instance(config=config, display_pub_class=_Publisher, colors="nocolor")
-    shell.display_formatter.active_types = ["text/plain", "image/png"]
+    shell.display_formatter.active_types = [
+        "text/plain",
+        "text/markdown",
+        "text/latex",
+        "image/png",
+    ]
     shell.set_hook("show_in_pager", lambda *_, **__: None)
     for installer in ("pip", "conda", "mamba", "micromamba", "uv"):
         shell.register_magic_function(_refuse_to_install, "line", installer)
