@@ -1,6 +1,6 @@
 """Time what a person waits for, and print it as Markdown tables.
 
-A missed target is marked with "<" or ">", and makes the exit status 1.
+A missed target makes the exit status 1.
 """
 
 import argparse

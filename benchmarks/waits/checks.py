@@ -4,8 +4,10 @@ Each is timed as the first check of its exercise, with nothing remembered from a
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import redirect_stdout
 from dataclasses import replace
 from importlib import import_module
+from io import StringIO
 from time import process_time
 from typing import Any
 
@@ -18,6 +20,7 @@ from betahat.checking import Choice, Exercise, Number, assess, make_cases
 from betahat.checking.values import compute, flat, read
 from betahat.exercises import of_topic
 from betahat.notebooks.chapters import installed_course
+from betahat.study import apply
 
 RIGHT, KNOWN, UNKNOWN = "right", "a known mistake", "an unknown mistake"
 
@@ -63,6 +66,16 @@ def timed(exercise: Exercise, answer: Any) -> dict[str, Any]:
     return {"name": exercise.name, "kind": kind, "outcome": outcome, "seconds": min(times)}
 
 
+def seconds_to_apply(calls: int) -> float:
+    exercise, _, namespace = next(model_answers("01_slr"))
+    case = make_cases(exercise, 0)[-1]
+    start = process_time()
+    with redirect_stdout(StringIO()):
+        for _ in range(calls):
+            apply(exercise.name, namespace[exercise.label], *case)
+    return process_time() - start
+
+
 def report(only: list[str], most: int | None) -> bool:
     chapters = installed_course().chapters()
     chapters = [each for each in chapters if each in only] or chapters
@@ -83,4 +96,5 @@ def report(only: list[str], most: int | None) -> bool:
     for name, times in longest[[RIGHT, KNOWN, UNKNOWN]].iterrows():
         row(f"`{name}`", *("" if np.isnan(each) else milliseconds(each) for each in times))
     print(f"\n{(checks.seconds < SECONDS).mean():.1%} of checks take under {SECONDS} s.")
+    print(f"A loop of 100 calls to `bh.apply` takes {milliseconds(seconds_to_apply(100))} ms.")
     return checks.seconds.median() < SECONDS

@@ -70,7 +70,8 @@ def compare(name: str, shown: list[Any]) -> Iterator[dict[str, Any]]:
                 raise RuntimeError(f"The peer of {name} did not show exactly one picture.")
         move, interact = map(median, zip(*times, strict=True))
         kind = type(explorer.scene.declaration.controls[key]).__name__
-        yield {"name": name, "kind": kind, "move": move, "interact": interact, "first": first}
+        seconds = {"move": move, "interact": interact, "display": first, "move_1": times[0][0]}
+        yield {"name": name, "kind": kind, **seconds}
 
 
 def report(only: list[str], most: int | None) -> bool:
@@ -93,10 +94,12 @@ def report(only: list[str], most: int | None) -> bool:
     heading("Slowest explorers", "Move, ms", "`interact`, ms", "Ratio", "First display, ms")
     for each in explorers.sort_values("move", ascending=False)[:most].itertuples():
         times = map(milliseconds, [each.move, each.interact])
-        row(f"`{each.name}`", *times, ratio(each.gain, LEAST), milliseconds(each.first))
-    first = explorers.set_index("name")["first"]
-    print(
-        f"\nFirst display: median {milliseconds(first.median())} ms, "
-        f"longest {milliseconds(first.max())} ms (`{first.idxmax()}`)."
-    )
+        row(f"`{each.name}`", *times, ratio(each.gain, LEAST), milliseconds(each.display))
+    print()
+    # Some explorers keep what they have worked out, which only a first time shows.
+    heading("The first", "Median, ms", "Longest")
+    for label, column in {"display": "display", "move of a control": "move_1"}.items():
+        times = controls.groupby("name")[column].max()
+        longest = f"{milliseconds(times.max())} (`{times.idxmax()}`)"
+        row(label, milliseconds(times.median()), longest)
     return explorers.gain.min() >= LEAST and explorers.gain.median() >= MEDIAN

@@ -5,6 +5,8 @@ import pytest
 from numpy.polynomial import Polynomial
 
 from betahat import explore
+from betahat.explore.prediction import _fold_mses
+from betahat.statistics import held_out
 
 
 def number(widget, name):
@@ -78,3 +80,13 @@ def test_the_first_sample_favours_the_parabola_and_more_cars_tame_degree_six():
         assert rmse[5] > rmse[0]
     widget.controls["n"].value = 300
     assert number(widget, "Validation RMSE") < held_out[0][1]
+
+
+@pytest.mark.parametrize("count", [2, 7, 16, 30])
+def test_fold_errors_from_the_hat_matrix_are_those_of_refits(count):
+    rng = np.random.default_rng(count)
+    X, y = rng.standard_normal((3, 30, 6)), rng.standard_normal((3, 30))
+    hat = X @ np.linalg.pinv(X)
+    residuals = y - np.einsum("sij,sj->si", hat, y)
+    refitted = held_out.mspe(X, y, held_out.fold_masks(np.arange(30) % count))
+    assert _fold_mses(hat, residuals, count) == pytest.approx(refitted.T, rel=1e-9)

@@ -4,6 +4,8 @@ A check has three steps, which share only plain data so that each can run in its
 :mod:`.inputs` makes the cases, :mod:`.running` runs the answer, :mod:`.judging` gives the verdict.
 """
 
+from functools import lru_cache
+
 from betahat.checking.exercise import (
     READY_MADE_FITS,
     Choice,
@@ -36,6 +38,9 @@ __all__ = [
     "make_cases",
 ]
 
+# Nothing changes a case: every function gets a copy.
+_cases = lru_cache(maxsize=64)(make_cases)
+
 
 def assess(
     exercise: Exercise, answer: object, *, seed: int = 0, sample: Sample | None = None
@@ -48,7 +53,7 @@ def assess(
         )
     if sample and not sample.key and isinstance(exercise, Number) and exercise.is_personal:
         return Verdict("not attempted", f"{exercise.label}: your id is missing", (ASK_FOR_ID,))
-    cases = make_cases(exercise, seed, sample=sample.key if sample else None)
+    cases = _cases(exercise, seed, sample=sample.key if sample else None)
     if isinstance(exercise, Function):
         outcomes = run(answer, cases, refuses=exercise.refuses, allows=exercise.allows)
     else:

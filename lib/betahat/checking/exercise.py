@@ -56,7 +56,8 @@ class Distractor:
     trap: str | None = None
 
 
-@dataclass(frozen=True)
+# An exercise is equal only to itself, so that it can be the key of a cache.
+@dataclass(frozen=True, eq=False)
 class Exercise:
     """What every kind has: a name such as ``slr.slope``, and hints in Markdown, gentlest first."""
 
@@ -70,7 +71,7 @@ class Exercise:
         return self.name.rpartition(".")[2]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Function(Exercise):
     """Write a formula as a function.
 
@@ -104,7 +105,7 @@ class Function(Exercise):
     canonical: Callable[[Any], Any] | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Number(Exercise):
     """Analyse a data set and give a number, or a few.
 
@@ -126,7 +127,7 @@ class Number(Exercise):
         return not self.shared and isinstance(self.data, str) and bool(datasets.recipe(self.data))
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Choice(Exercise):
     """Pick the one right option by its letter. The options' text is in the notebook."""
 
@@ -135,6 +136,6 @@ class Choice(Exercise):
     mistakes: Sequence[Distractor]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Written(Exercise):
     """A written answer, which a person marks. It has hints and a model answer, but no check."""

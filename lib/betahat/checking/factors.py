@@ -1,7 +1,7 @@
 """Recognise a result that is right but for a count, such as n − 1 for n − 2, or an argument."""
 
 from collections.abc import Sequence
-from itertools import permutations, product
+from itertools import compress, permutations
 
 import numpy as np
 
@@ -22,12 +22,12 @@ def stray_factor(
     with np.errstate(all="ignore"):
         ratios = np.array([_ratio(got, right, tolerance) for _, got, right in trials])
         for name, factors, advice in (_counts(parameters, cases), _arguments(parameters, cases)):
-            for (power, wording), (text, values) in product(_POWERS.items(), factors.items()):
-                telling = ~np.isnan(ratios) & np.isfinite(values)
-                gaps = np.abs(ratios - values**power)[telling]
-                if 2 * len(gaps) >= len(trials) and np.all(
-                    gaps <= tolerance * np.abs(values**power)[telling]
-                ):
+            values = np.reshape(list(factors.values()), (-1, len(trials)))  # a row for each factor
+            telling = ~np.isnan(ratios) & np.isfinite(values)
+            for power, wording in _POWERS.items():
+                near = np.abs(ratios - values**power) <= tolerance * np.abs(values**power)
+                fits = near.all(axis=1, where=telling) & (2 * telling.sum(axis=1) >= len(trials))
+                if text := next(compress(factors, fits), None):
                     return name, f"This is the right result times {wording.format(text)}{advice}"
     return None
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
+from betahat.checking.answer_key import key_to
 from betahat.checking.exercise import Case, Function
 from betahat.checking.factors import stray_factor
 from betahat.checking.general_mistakes import general_mistake, one_sided_mistake, python_slip
@@ -61,9 +61,8 @@ def judge_function(
     """The verdict on a function that has been attempted."""
     if outcomes[-1].state == "delegated":
         return _fault(exercise, cases[len(outcomes) - 1], outcomes[-1])
-    expected = [
-        _tidy(exercise, right, right) for right in map(partial(compute, exercise.reference), cases)
-    ]
+    results = [key_to(cases).result(exercise.reference, at) for at in range(len(cases))]
+    expected = [_tidy(exercise, right, right) for right in results]
     got = [
         each.value and _tidy(exercise, each.value, right)
         for each, right in zip(outcomes, expected, strict=False)
@@ -115,11 +114,16 @@ def _diagnose(
 ) -> tuple[str | None, str]:
     returned = [(c, g, e) for c, g, e in zip(cases, got, expected, strict=False) if g is not None]
 
-    def behaves_like(function: Callable[..., Any]) -> bool:
+    def swapped(at: int) -> Value:
+        first, second, *rest = cases[at]
+        return compute(exercise.reference, (second, first, *rest))
+
+    def behaves_like(result: Callable[[int], Value]) -> bool:
         try:
             return all(
-                agree(yours, _tidy(exercise, compute(function, case), right), exercise.tolerance)
-                for case, yours, right in returned
+                agree(yours, _tidy(exercise, result(at), expected[at]), exercise.tolerance)
+                for at, yours in enumerate(got)
+                if yours is not None
             )
         except Exception:
             # A wrong formula, or the right one on swapped arguments, can fail in any way.
@@ -128,7 +132,7 @@ def _diagnose(
     # Agreement on a handful of inputs could be chance, and a false diagnosis is worse than none.
     if 2 * len(returned) >= len(cases):
         for mistake in exercise.mistakes:
-            if behaves_like(mistake.gives):
+            if behaves_like(partial(key_to(cases).result, mistake.gives)):
                 return mistake.name, mistake.nudge
         if found := general_mistake([pair[1:] for pair in returned], exercise.tolerance):
             return found
@@ -137,7 +141,7 @@ def _diagnose(
             names[0], returned, exercise.tolerance
         ):
             return found
-        if len(names) > 1 and behaves_like(lambda a, b, *rest: exercise.reference(b, a, *rest)):
+        if len(names) > 1 and behaves_like(swapped):
             return "arguments swapped", f"It treats {names[0]} as {names[1]}, and the reverse."
     return None, (
         "Work this input by hand and compare each step with your code. "

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from betahat.checking.answer_key import AnswerKey, key_to
 from betahat.checking.exercise import Case, Choice, Number
 from betahat.checking.running import Outcome
-from betahat.checking.values import Value, agree, compute, conform, describe_shape, flat, write
+from betahat.checking.values import Value, agree, conform, describe_shape, flat, write
 from betahat.checking.verdict import Verdict, wrong
 from betahat.errors import listing
 
@@ -16,14 +17,14 @@ _EXACT = 1e-7
 
 def judge_number(exercise: Number, cases: Sequence[Case], outcome: Outcome) -> Verdict:
     """The verdict on a number from the first case. A second is the data that the class shares."""
+    key = key_to(cases)
     if len(cases) == 1:
-        return _judge_on(exercise, cases[0], outcome)
-    own, shared = cases
-    usual = compute(exercise.reference, shared)
+        return _judge_on_first(exercise, key, outcome)
+    usual = key.result(exercise.reference, 1)
     # The remark was written about the shared data, and need not be true of this sample.
     why = f"The chapter's shared data give {write(usual)}. {exercise.why}".strip()
     mistakes = [each for each in exercise.mistakes if not each.shared]
-    verdict = _judge_on(replace(exercise, why=why, mistakes=mistakes), own, outcome)
+    verdict = _judge_on_first(replace(exercise, why=why, mistakes=mistakes), key, outcome)
     got = outcome.value
     if verdict.passed or got is None:
         return verdict
@@ -34,15 +35,15 @@ def judge_number(exercise: Number, cases: Sequence[Case], outcome: Outcome) -> V
     return verdict
 
 
-def _judge_on(exercise: Number, case: Case, outcome: Outcome) -> Verdict:
-    expected = compute(exercise.reference, case)
+def _judge_on_first(exercise: Number, key: AnswerKey, outcome: Outcome) -> Verdict:
+    expected = key.result(exercise.reference, 0)
     if outcome.value is None:
         what = "text" if outcome.state == "text" else outcome.detail
         nudge = f"Give {describe_shape(expected)}" + ", with no quotes or units" * (what == "text")
         return wrong(f"{exercise.label}: this is {what}", mistake="not numbers", nudge=f"{nudge}.")
     got = outcome.value
     mistakes = [] if agree(got, expected, _EXACT) else exercise.mistakes
-    rivals = [(None, expected), *((each, compute(each.gives, case)) for each in mistakes)]
+    rivals = [(None, expected), *((each, key.result(each.gives, 0)) for each in mistakes)]
     # An exact match comes first: a mistake can land within the room left for rounding.
     matches = [mistake for mistake, value in rivals if agree(got, value, _EXACT)] or [
         mistake for mistake, value in rivals if near(got, value, exercise.tolerance)

@@ -188,13 +188,14 @@ def _globals_used(students_code: dict[CodeType, dict[str, Any]]) -> dict[str, An
     return {
         name: namespace[name]
         for code, namespace in students_code.items()
-        for name in _global_names(code)
+        for name in global_names(code)
         if name in namespace
     }
 
 
 @lru_cache(maxsize=256)
-def _global_names(code: CodeType) -> list[str]:
+def global_names(code: CodeType) -> list[str]:
+    """The names that the code looks up outside itself."""
     return [each.argval for each in dis.get_instructions(code) if each.opname == "LOAD_GLOBAL"]
 
 

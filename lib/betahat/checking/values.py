@@ -44,6 +44,8 @@ def compute(function: Callable[..., Any], case: Case) -> Value:
 
 def conform(got: Value, expected: Value) -> Value | None:
     """``got`` in the shapes of ``expected``, where they differ by axes of length 1 at most."""
+    if [part.shape for part in got] == [part.shape for part in expected]:
+        return got
     if len(got) == 1 and len(expected) > 1:
         whole = got[0] if got[0].shape[:1] == (len(expected),) else np.squeeze(got[0])
         got = tuple(np.atleast_1d(whole))

@@ -89,6 +89,16 @@ def degree_errors(data: Pen, curves: Pen, *, degree: int, n: int, rng: Generator
     }
 
 
+def _fold_mses(hat: Array, residuals: Array, count: int) -> Array:
+    """A row for each fold, with no refit: its errors are (I − its block of H)⁻¹ its residuals."""
+    mses = []
+    for fold in range(count):
+        block, own = hat[:, fold::count, fold::count], residuals[:, fold::count, None]
+        errors = np.linalg.solve(np.eye(block.shape[1]) - block, own)
+        mses.append(np.mean(errors**2, axis=(1, 2)))
+    return np.array(mses)
+
+
 @cache
 def _simulated_estimates() -> tuple[Array, float]:
     """Cross-validated MSEs, a row for each K and a column for each sample; and the true error."""
@@ -97,10 +107,10 @@ def _simulated_estimates() -> tuple[Array, float]:
     X[..., 0] = 1
     # The errors of least squares do not depend on the true coefficients, so these can be 0.
     y = rng.standard_normal((1000, _ROWS))
-    estimates = [
-        prediction.cv_mse(held_out.mspe(X, y, held_out.fold_masks(np.arange(_ROWS) % count)).T)
-        for count in _FOLD_COUNTS
-    ]
+    basis = np.linalg.qr(X).Q
+    hat = basis @ basis.mT
+    residuals = y - (hat @ y[..., None])[..., 0]
+    estimates = [prediction.cv_mse(_fold_mses(hat, residuals, count)) for count in _FOLD_COUNTS]
     truth = (1 + 1 / _ROWS) * (_ROWS - 2) / (_ROWS - _PREDICTORS - 2)
     return np.array(estimates), truth
 

@@ -1,6 +1,7 @@
 """Check an answer, and put it to use."""
 
 import os
+from collections.abc import Hashable
 from typing import Any
 
 from betahat.checking import Function, Verdict, assess
@@ -12,8 +13,12 @@ from betahat.data.kinds import Seed
 from betahat.data.samples import Sample
 from betahat.errors import BetahatError
 from betahat.exercises import find
-from betahat.study.output import Markdown, show, show_once_per_cell
+from betahat.study.fingerprints import fingerprint
+from betahat.study.output import Markdown, cell_number, show, show_once_per_cell
 from betahat.study.record import remember
+
+# For each exercise, the answer that `apply` last met, and whether it passed.
+_applied: dict[str, tuple[Hashable, bool]] = {}
 
 
 class WrongAnswer(AssertionError):
@@ -90,7 +95,7 @@ def apply(name: str, answer: Any, *arguments: Any) -> Any:
             f"{exercise.label}({exercise.arguments}) has no answer for these arguments: {error}"
         ) from None
     note = f"Computed with betahat's `{exercise.label}`, until yours passes its check."
-    if assess(exercise, answer):
+    if _passes(exercise, answer):
         (outcome,) = run(answer, [case], refuses=exercise.refuses, allows=exercise.allows)
         if outcome.value and (yours := conform(outcome.value, result)):
             result, note = yours, f"Computed with your `{exercise.label}`."
@@ -99,3 +104,11 @@ def apply(name: str, answer: Any, *arguments: Any) -> Any:
     show_once_per_cell(Markdown(f"*{note}*"))
     parts = as_case(result)
     return parts[0] if len(parts) == 1 else parts
+
+
+def _passes(exercise: Function, answer: Any) -> bool:
+    """A loop over `apply` checks once. A new cell checks again, as a library may have changed."""
+    now = (exercise, cell_number(), fingerprint(answer))
+    if exercise.name not in _applied or _applied[exercise.name][0] != now:
+        _applied[exercise.name] = now, assess(exercise, answer).passed
+    return _applied[exercise.name][1]

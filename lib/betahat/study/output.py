@@ -32,10 +32,15 @@ def show(thing: object) -> None:
 
 def show_once_per_cell(note: Markdown) -> None:
     """Show a note, but not again each time round a loop."""
-    if shell := _shell():
-        _show_in_cell(note, shell.execution_count)
-    else:
+    if (cell := cell_number()) is None:
         show(note)
+    else:
+        _show_in_cell(note, cell)
+
+
+def cell_number() -> int | None:
+    """The count of the cell that is running, if this is IPython."""
+    return shell.execution_count if (shell := _shell()) else None
 
 
 @lru_cache(maxsize=32)

@@ -15,7 +15,8 @@ from betahat.statistics.transforms import percentage_effect
 
 def _sandwich_se(fit: OLSFit) -> float:
     # With each row its own cluster, the clustered covariance is the notebook's formula.
-    covariance = causal.clustered_covariance(fit.design.X, fit.residuals, np.arange(fit.n))
+    residuals = np.asarray(fit.residuals)
+    covariance = causal.clustered_covariance(fit.design.X, residuals, np.arange(fit.n))
     return float(np.sqrt(np.diag(covariance))[list(fit.coef.index).index(AIR)])
 
 
