@@ -9,13 +9,15 @@ Rows are read as ``[1, x - origin]``. The ones carry the count and the means thr
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from operator import iadd
 from typing import Self
 
 import numpy as np
 from scipy.linalg import lapack
 
 from betahat.numerics.arrays import EPS, Array
-from betahat.numerics.factorisation import SAFE_INFLATION, row_blocks, safe_cholesky
+from betahat.numerics.factorisation import row_blocks, safe_cholesky
+from betahat.numerics.gram_axes import SAFE_RATIO
 
 # Data with fewer numbers than this is not worth compressing to save memory.
 _FEW_NUMBERS = 2**14
@@ -72,7 +74,7 @@ class Partition:
         self._data = data = _Reader([np.asfortranarray(each) for each in matrices])
         self._parts = parts
         self._wide = data.n - max(map(len, parts)) <= data.width
-        # A part that would not shrink by half is read afresh each time, to save a copy of the data.
+        # A part that would hardly shrink is read afresh each time, to save a copy of the data.
         self._kept = {
             k: data.triangle(rows) if len(rows) > 2 * data.width else data.with_ones(rows)
             for k, rows in enumerate(parts)
@@ -83,46 +85,48 @@ class Partition:
         """All the rows."""
         if self._wide:
             return self._data.compress(None)
-        every = map(self.part, range(len(self._parts)))
-        cholesky = safe_cholesky(self._products)
-        triangle = cholesky[0] if cholesky else _absorb(self._data.no_rows, every)
+        triangle = self._factor(self._products.copy())
+        if triangle is None:
+            triangle = self._with(self._data.no_rows, range(len(self._parts)))
         return Compressed.of_triangle(self._data.n, self._data.origin, triangle)
 
-    def part(self, k: int) -> Array:
-        """Rows with the sums of products that part k has, as ``[1, x - origin]``."""
-        return self._kept[k] if k in self._kept else self._data.with_ones(self._parts[k])
+    def folds(self) -> Iterator[tuple[Compressed, Array]]:
+        """For each part in turn: the rows outside it, and rows ``[1, x - origin]`` with its sums.
 
-    def others(self) -> Iterator[Compressed]:
-        """For each part in turn, the rows outside it."""
-        n, origin = self._data.n, self._data.origin
-        if self._wide:
-            return (self._data.compress(np.delete(np.arange(n), rows)) for rows in self._parts)
-        triangles = self._triangles_without_each()
-        return (
-            Compressed.of_triangle(n - len(rows), origin, next(triangles)) for rows in self._parts
-        )
+        The sums outside a part come by subtraction while that is safe, and from then on by QR.
+        """
+        data, count = self._data, len(self._parts)
+        by_qr: Iterator[Array] | None = None
+
+        def outside(k: int, part: Array) -> Compressed:
+            nonlocal by_qr
+            if self._wide:
+                return data.compress(np.delete(np.arange(data.n), self._parts[k]))
+            triangle = next(by_qr) if by_qr else self._factor(self._products - part.T @ part)
+            if triangle is None:
+                by_qr = self._leave_each_out(range(k, count), self._with(data.no_rows, range(k)))
+                triangle = next(by_qr)
+            return Compressed.of_triangle(data.n - len(self._parts[k]), data.origin, triangle)
+
+        return ((outside(k, part), part) for k, part in enumerate(map(self._part, range(count))))
+
+    def _part(self, k: int) -> Array:
+        return self._kept[k] if k in self._kept else self._data.with_ones(self._parts[k])
 
     @cached_property
     def _products(self) -> Array:
-        return _sums_of_products(map(self.part, range(len(self._parts))))
+        return _sums_of_products(map(self._part, range(len(self._parts))))
 
-    def _triangles_without_each(self) -> Iterator[Array]:
-        """By subtraction while that is safe, and from then on by adding the other parts up."""
-        for k in range(len(self._parts)):
-            if (triangle := self._subtract(k)) is None:
-                earlier = _absorb(self._data.no_rows, map(self.part, range(k)))
-                yield from self._leave_each_out(range(k, len(self._parts)), earlier)
-                return
-            yield triangle
-            del triangle
-
-    def _subtract(self, k: int) -> Array | None:
-        left = self._products - _sums_of_products([self.part(k)])
-        if not (cholesky := safe_cholesky(left)):
+    def _factor(self, products: Array) -> Array | None:
+        """Cholesky's triangle, if these sums stand far clear of the rounding in all the rows'."""
+        lowered = products.copy()
+        lowered.flat[:: len(lowered) + 1] -= self._products.diagonal() / SAFE_RATIO
+        if lapack.dpotrf(lowered.T, lower=1, overwrite_a=1, clean=0)[1]:
             return None
-        # What is left keeps the rounding of the whole sums.
-        magnified = cholesky[2] * (self._products.diagonal() / left.diagonal()).max()
-        return cholesky[0] if magnified <= SAFE_INFLATION else None
+        return lapack.dpotrf(products.T, lower=1, overwrite_a=1)[0].T
+
+    def _with(self, triangle: Array, parts: range) -> Array:
+        return _absorb(triangle, map(self._part, parts))
 
     def _leave_each_out(self, parts: range, others: Array) -> Iterator[Array]:
         """Halving absorbs K log K parts, not K²."""
@@ -130,8 +134,8 @@ class Partition:
             yield others
             return
         first, second = parts[: len(parts) // 2], parts[len(parts) // 2 :]
-        yield from self._leave_each_out(first, _absorb(others, map(self.part, second)))
-        yield from self._leave_each_out(second, _absorb(others, map(self.part, first)))
+        yield from self._leave_each_out(first, self._with(others, second))
+        yield from self._leave_each_out(second, self._with(others, first))
 
 
 class _Reader:
@@ -186,7 +190,7 @@ class _Reader:
 
 
 def _sums_of_products(blocks: Iterable[Array]) -> Array:
-    return reduce(np.add, (block.T @ block for block in blocks))
+    return reduce(iadd, (block.T @ block for block in blocks))
 
 
 def _absorb(triangle: Array, blocks: Iterable[Array]) -> Array:

@@ -84,7 +84,8 @@ class _Tridiagonal:
 
     def _turn(self, rows: Array, transpose: str) -> Array:
         """Multiply the rows by Q or Qᵀ in place. Q leaves the first coordinate alone."""
-        room = 64 * (len(rows) + 65)
+        # Given room, LAPACK works in blocks, which does not pay for a few rows.
+        room = 64 * (len(rows) + 65) if len(rows) > _FEW else len(rows)
         rest = rows[:, 1:]
         rest[:] = lapack.dormqr("R", transpose, self._reflections, self._tau, rest, room)[0]
         return rows

@@ -1,6 +1,6 @@
 """The lasso."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,12 +10,13 @@ from betahat.data.folds import USUAL_FOLDS
 from betahat.data.kinds import Seed
 from betahat.numerics.arrays import Array
 from betahat.numerics.lasso_path import lasso_path, unsolved_error
-from betahat.numerics.lasso_sweeps import swept_paths
+from betahat.numerics.lasso_sweeps import Proposal, swept_paths
 from betahat.statistics import penalties
 from betahat.statistics.models.penalised import PenalisedFit, Penalty, fit_penalised
 from betahat.statistics.models.standardised import Fold, Standardised
 
-_NUMBERS_PER_CHECK = 2**14
+_NUMBERS_PER_CHECK = 20_000
+_FEW_NUMBERS = 2**16
 
 
 @checked
@@ -63,33 +64,59 @@ def _grid(data: Standardised) -> Array:
     return penalties.lasso_grid(top, n=data.n, p=data.p)
 
 
-def _predictions(folds: list[Fold], lams: Array) -> Iterator[Array]:
-    """Each fold's predictions, from its quick path if that is optimal to the last few digits."""
+def _predictions(folds: list[Fold], lams: Array) -> list[Array]:
     Zs, ys = [fold.training.Z for fold in folds], [fold.training.Y[:, 0] for fold in folds]
-    for fold, Z, y, path in zip(folds, Zs, ys, swept_paths(Zs, ys, lams), strict=True):
-        if path is None or not _solved(Z, y, lams, path, tolerance=1e-13).all():
-            path = _verified_path(Z, y, lams)
-        yield fold.new_Z @ path.T
+    if len(Zs[0]) < Zs[0].shape[1] and Zs[0].size > _FEW_NUMBERS:
+        # Sweeps would take more memory than the data, and be no quicker.
+        return [_carefully(fold, lams) for fold in folds]
+    proposals = swept_paths(Zs, ys, lams.min())
+    return [_predict(fold, lams, each) for fold, each in zip(folds, proposals, strict=True)]
+
+
+def _predict(fold: Fold, lams: Array, proposal: Proposal) -> Array:
+    """From the quick path wherever it is optimal to the last digits, and else from the careful."""
+    Z, y = fold.training.Z, fold.training.Y[:, 0]
+    predictions, solved = np.empty((len(fold.new_Z), len(lams))), np.zeros(len(lams), dtype=bool)
+    is_optimal = _optimality_test(Z, y, tolerance=1e-13)
+    for some in _batches(Z, lams):
+        if (path := proposal(lams[some])) is not None:
+            predictions[:, some], solved[some] = fold.new_Z @ path.T, is_optimal(path, lams[some])
+    if not solved.all():
+        predictions[:, ~solved] = _carefully(fold, lams[~solved])
+    return predictions
+
+
+def _carefully(fold: Fold, lams: Array) -> Array:
+    return fold.new_Z @ _verified_path(fold.training.Z, fold.training.Y[:, 0], lams).T
 
 
 def _verified_path(Z: Array, y: Array, lams: Array) -> Array:
-    path = lasso_path(Z, y, lams)
-    solved = _solved(Z, y, lams, path, tolerance=1e-9)
+    path, is_optimal = lasso_path(Z, y, lams), _optimality_test(Z, y, tolerance=1e-9)
+    solved = np.concatenate([is_optimal(path[some], lams[some]) for some in _batches(Z, lams)])
     if not solved.all():
         raise unsolved_error(lams[~solved].max())
     return path
 
 
-def _solved(Z: Array, y: Array, lams: Array, path: Array, *, tolerance: float) -> np.ndarray:
-    """For each lam, whether its row of the path meets the optimality conditions."""
-    rounding = 1e-13 * np.vecdot(Z, Z, axis=0).max()
-    # The formula broadcasts, with a column for each lam. A few at a time keep its work small.
-    count, gaps = max(_NUMBERS_PER_CHECK // Z.shape[1], len(Z) // 16, 4), []
-    for start in range(0, len(lams), count):
-        b, lam = path[start : start + count].T, lams[start : start + count]
-        gap = penalties.lasso_kkt_gap(Z, y[:, None], b, lam)  # type: ignore[arg-type]
-        gaps.append(gap.max(axis=0) - rounding * np.abs(b).sum(axis=0))
-    return np.concatenate(gaps) <= tolerance * _largest_pull(Z, y)
+def _optimality_test(
+    Z: Array, y: Array, *, tolerance: float
+) -> Callable[[Array, Array], np.ndarray]:
+    """A test of whether each row of a path meets the optimality conditions at its lam."""
+    allowed, rounding = tolerance * _largest_pull(Z, y), 1e-13 * np.vecdot(Z, Z, axis=0).max()
+
+    def is_optimal(path: Array, lams: Array) -> np.ndarray:
+        # The formula broadcasts, with a column for each lam.
+        b = np.ascontiguousarray(path.T)
+        gaps = penalties.lasso_kkt_gap(Z, y[:, None], b, lams)  # type: ignore[arg-type]
+        return gaps.max(axis=0) <= allowed + rounding * np.abs(path).sum(axis=1)
+
+    return is_optimal
+
+
+def _batches(Z: Array, lams: Array) -> list[slice]:
+    """A few lams at a time, so that work on their coefficients stays small beside Z."""
+    count = max(_NUMBERS_PER_CHECK // Z.shape[1], len(Z) // 12, 4)
+    return [slice(start, start + count) for start in range(0, len(lams), count)]
 
 
 def _largest_pull(Z: Array, y: Array) -> float:

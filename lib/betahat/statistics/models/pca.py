@@ -1,15 +1,15 @@
 """Principal component analysis."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from betahat.data.arguments import checked
-from betahat.data.columns import as_frame, get_column, read_column
+from betahat.data.columns import as_frame, get_column, numeric_columns, read_column
 from betahat.data.encoding import Encoder
 from betahat.data.numbers import as_floats, require_squarable_columns
 from betahat.errors import BetahatError, listing
@@ -62,55 +62,69 @@ def pca(X: Any, *, scale: bool = True) -> "PrincipalComponents":
     factors = 1 / deviations if scale else np.sign(deviations)
     Z = np.multiply(data.rows, factors, out=data.rows)
     parts = Decomposition(Z, n=data.n, means=data.mean * factors)
-    # The rows of wide data are not compressed, so Z is the only copy that the scores need.
-    shifted = None if len(Z) == data.n else values - data.origin
-    return PrincipalComponents(
-        shifted, labels, given - data.n, encoder, scale, data.origin, data.offset, factors, parts
-    )
+    U, d, V = parts.first(min(Z.shape))
+    axes = _Axes(data.origin, data.offset, factors, V, parts.variances)
+    # The rows of wide data were not compressed, so U d is their scores, and no copy is needed.
+    wide = len(Z) == data.n
+    scores = partial(np.multiply, U, d) if wide else partial(axes.scores, values - data.origin)
+    return PrincipalComponents(labels, given - data.n, encoder, scale, axes, scores)
+
+
+@dataclass(frozen=True, eq=False)
+class _Axes:
+    """The axes V of ``(X - origin - offset) * factors``, and the variance along each."""
+
+    origin: Array
+    offset: Array
+    factors: Array
+    V: Array
+    variances: Array
+
+    def scores(self, shifted: Array) -> Array:
+        """The scores of rows from which the origin has been taken."""
+        directions = self.factors[:, None] * self.V
+        scores = components.scores(shifted, directions)
+        scores -= self.offset @ directions
+        return scores
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class PrincipalComponents(Result):
     """The min(n, p) principal components. Each axis has its largest loading positive."""
 
-    shifted: Array | None
     labels: pd.Index
     left_out: int
     encoder: Encoder
     scale: bool
-    origin: Array
-    offset: Array
-    factors: Array
-    parts: Decomposition
+    axes: _Axes
+    find_scores: Callable[[], Array]
 
     @property
     def n(self) -> int:
         """The number of rows used."""
-        return self.parts.n
+        return len(self.labels)
 
     @cached_property
     def variances(self) -> pd.Series:
         """The variance along each axis, largest first; exactly 0 past the rank of the data."""
-        names = [f"PC{j + 1}" for j in range(len(self.parts.variances))]
-        return pd.Series(self.parts.variances, index=names, name="variance")
+        names = [f"PC{j + 1}" for j in range(len(self.axes.variances))]
+        return pd.Series(self.axes.variances, index=names, name="variance")
 
     @cached_property
     def loadings(self) -> pd.DataFrame:
         """The axes, a column each, of length 1."""
-        return pd.DataFrame(self._axes, self.encoder.columns, self.variances.index, copy=True)
+        return pd.DataFrame(self.axes.V, self.encoder.columns, self.variances.index, copy=True)
 
     @cached_property
     def scores(self) -> pd.DataFrame:
         """The coordinates on the axes of each row used."""
-        if self.shifted is None:
-            scores = components.scores(self.parts.Z, self._axes)
-            return pd.DataFrame(scores, self.labels, self.variances.index, copy=False)
-        return self._scores(self.shifted, self.labels)
+        return pd.DataFrame(self.find_scores(), self.labels, self.variances.index, copy=False)
 
     def predict(self, new: Any) -> pd.DataFrame:
         """The scores of new rows, by the fit's means and deviations. A missing value gives NaN."""
         X, labels = self.encoder.encode(new)
-        return self._scores(X - self.origin, labels)
+        scores = self.axes.scores(X - self.axes.origin)
+        return pd.DataFrame(scores, labels, self.variances.index, copy=False)
 
     def table(self) -> pd.DataFrame:
         """A row for each component: ``variance``, ``share`` and ``cumulative``."""
@@ -125,7 +139,7 @@ class PrincipalComponents(Result):
         return draw("scree", self)
 
     def summary(self) -> Summary:
-        variances, p = self.variances.to_numpy(), len(self.factors)
+        variances, p = self.variances.to_numpy(), len(self.axes.factors)
         kind = "standardised" if self.scale else "centred, unscaled"
         missing = f"; {self.left_out:,} left out for a missing value" * (self.left_out > 0)
         first = f", first {_SHOWN} components" * (len(variances) > _SHOWN)
@@ -141,16 +155,6 @@ class PrincipalComponents(Result):
             ],
         )
 
-    @cached_property
-    def _axes(self) -> Array:
-        return self.parts.V
-
-    def _scores(self, shifted: Array, labels: pd.Index) -> pd.DataFrame:
-        axes = self.factors[:, None] * self._axes
-        scores = components.scores(shifted, axes)
-        scores -= self.offset @ axes
-        return pd.DataFrame(scores, labels, self.variances.index, copy=False)
-
 
 def _read(X: Any) -> tuple[Array, pd.Index, Encoder]:
     """The numbers with missing values still in, the rows' labels, and the columns' names."""
@@ -159,7 +163,11 @@ def _read(X: Any) -> tuple[Array, pd.Index, Encoder]:
     X = X.to_frame() if isinstance(X, pd.Series) else X
     if named := isinstance(X, pd.DataFrame | Mapping):
         frame = as_frame(X, "X")
-        columns = {name: read_column(get_column(frame, name), name) for name in frame}
+        plain = numeric_columns(frame, set(frame))
+        columns = {
+            name: plain[name] if name in plain else read_column(get_column(frame, name), name)
+            for name in frame
+        }
         if words := [name for name, each in columns.items() if isinstance(each, pd.Categorical)]:
             raise BetahatError(
                 f"{listing(words)} holds labels, and PCA needs numbers. Leave it out, or name the "

@@ -13,7 +13,6 @@ from betahat.data.folds import assign_folds, build_design_with_folds
 from betahat.data.numbers import as_floats, is_constant
 from betahat.errors import BetahatError, listing
 from betahat.numerics.arrays import Array, centre
-from betahat.numerics.factorisation import shifted_blocks
 from betahat.statistics import mlr, prediction
 from betahat.statistics.display import Summary, draw, number
 from betahat.statistics.models.fitting import require_varying_response
@@ -25,6 +24,8 @@ from betahat.statistics.models.standardised import (
     constant_in_rows,
     standardise,
 )
+
+_NUMBERS_PER_BLOCK = 2**15
 
 
 @dataclass(frozen=True)
@@ -156,8 +157,11 @@ def _misses(design: Design, estimates: Array) -> Array:
     if not design.intercept:
         return design.y - design.X @ estimates
     # The free intercept makes them average 0, so they can be measured from any row.
-    blocks = shifted_blocks(design.X, design.y, design.X[0], design.y[0])
-    return centre(np.concatenate([block @ np.r_[-estimates, 1] for _, block in blocks]))
+    X, misses = design.X, design.y - design.y[0]
+    count = _NUMBERS_PER_BLOCK // len(X) + 1
+    for some in (slice(start, start + count) for start in range(1, X.shape[1], count)):
+        misses -= (X[:, some] - X[0, some]).dot(estimates[some])
+    return centre(misses)
 
 
 def _cross_validate(

@@ -1,7 +1,7 @@
 """Standardised data for the penalised and component fits, and their cross-validation."""
 
 from collections.abc import Callable, Collection, Iterable
-from itertools import islice
+from itertools import islice, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from betahat.numerics.components import Decomposition
 from betahat.numerics.compression import Compressed, Partition, compress
 from betahat.numerics.folds import members
 
-# Folds are fitted together while their Z hold this many numbers, or a quarter of the design.
+# Folds are fitted together while their Z hold this many numbers, or a fifth of the design.
 _NUMBERS_PER_BATCH = 2**17
 
 
@@ -74,7 +74,7 @@ class Training:
         n, p = design.predictors.shape
         self._rows = Partition([design.predictors, design.Y], members(fold))
         self._options, self._sizes = (p, ddof, design.intercept), np.bincount(fold)
-        self._batch = max(_NUMBERS_PER_BATCH, n * p // 4) // (min(n, p) * p) or 1
+        self._batch = max(_NUMBERS_PER_BATCH, n * p // 5) // (min(n, p) * p) or 1
 
     @property
     def whole(self) -> Standardised:
@@ -87,10 +87,9 @@ class Training:
         ``predict`` takes several folds, since small ones are quicker together. For each it fits c
         candidates and gives their predictions of ``new_Y``, rows by c by q.
         """
-        others = self._rows.others()
-        folds = (
-            Standardised(next(others), *self._options).hold_out(self._rows.part(k))
-            for k in range(len(self._sizes))
+        folds = starmap(
+            lambda others, part: Standardised(others, *self._options).hold_out(part),
+            self._rows.folds(),
         )
         sse = []
         while batch := list(islice(folds, self._batch)):
