@@ -65,3 +65,13 @@ def test_thousands_of_refits_are_refused():
     x = np.arange(1001.0)
     with pytest.raises(bh.BetahatError, match="limit of 1,000"):
         bh.cross_validate("y ~ scale(x)", {"x": x, "y": x % 7}, folds=1001)
+
+
+@pytest.mark.parametrize("count", [3, 15])
+def test_folds_longer_or_shorter_than_the_model_agree_with_refits(count):
+    rng = np.random.default_rng(count)
+    X, y, fold = rng.normal(size=(30, 5)), rng.normal(size=30), np.arange(30) % count
+    errors = bh.cross_validate(X, y, folds=fold, intercept=False).residuals
+    for out in fold == np.arange(count)[:, None]:
+        expected = y[out] - X[out] @ np.linalg.lstsq(X[~out], y[~out])[0]
+        assert errors[out].tolist() == pytest.approx(expected, rel=1e-10)

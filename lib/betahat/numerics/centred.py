@@ -4,6 +4,7 @@ Least squares shifts by the means, but one wild value carries a mean away from t
 takes their digits with it.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -53,12 +54,20 @@ class Centred:
         matrix[: self.intercept, 1:] = 0
         return matrix
 
+    def blocks(self) -> Iterator[tuple[slice, Array]]:
+        """The shifted columns, a block of rows at a time."""
+        return ((rows, self.X[rows] - self.origin) for rows in row_blocks(*self.X.shape))
+
     def whitened(self) -> Array:
         """The shifted columns times ``whitening``."""
         Q = np.empty(self.X.shape, order="F")
-        for rows in row_blocks(*self.X.shape):
-            np.matmul(self.X[rows] - self.origin, self.whitening, out=Q[rows])
+        for rows, block in self.blocks():
+            np.matmul(block, self.whitening, out=Q[rows])
         return Q
+
+    def residuals(self, shifted: Array) -> Array:
+        """The target less the fit."""
+        return np.concatenate([self.target[rows] - each @ shifted for rows, each in self.blocks()])
 
     def through(self, rows: np.ndarray) -> Array:
         """The coefficients of the exact fit to k rows."""
@@ -66,15 +75,14 @@ class Centred:
 
     def shifted(self, coef: Array) -> Array:
         """Coefficients of X's own columns as those of the shifted ones."""
-        return np.r_[coef[0] + (self.origin @ coef - self.y_origin), coef[1:]]
+        return np.concatenate([coef[:1] + (self.origin @ coef - self.y_origin), coef[1:]])
 
     def finish(self, shifted: Array) -> tuple[Array, Array]:
         """X's own coefficients and the residuals, with 0 for each that is only rounding."""
         noise = 1000 * self.rounding
         shifted = np.where(np.abs(shifted) * self.factor.lengths > noise / 10, shifted, 0)
         residuals = np.empty(len(self.X))
-        for rows in row_blocks(*self.X.shape):
-            block = self.X[rows] - self.origin
+        for rows, block in self.blocks():
             part = self.target[rows] - block @ shifted
             terms = np.abs(block, out=block) @ np.abs(shifted)
             blur = noise + EPS * (100 * terms + 4 * abs(self.y_origin))
@@ -82,7 +90,7 @@ class Centred:
         first = shifted[0] + (self.y_origin - self.origin @ shifted)
         if abs(first) <= 8 * EPS * (abs(self.y_origin) + np.abs(self.origin) @ np.abs(shifted)):
             first = 0
-        return np.r_[first, shifted[1:]], residuals
+        return np.concatenate([[first], shifted[1:]]), residuals
 
 
 def centre_on_a_row(X: Array, y: Array, factor: Factorisation, *, intercept: bool) -> Centred:
@@ -90,6 +98,8 @@ def centre_on_a_row(X: Array, y: Array, factor: Factorisation, *, intercept: boo
     if not intercept:
         return Centred(X, y, np.zeros(X.shape[1]), 0.0, factor, intercept)
     sample = X[:: len(X) // 500 + 1]
-    distances = np.abs(sample - np.median(sample, axis=0)) @ (1 / factor.lengths)
-    origin, y_origin = np.r_[0, sample[distances.argmin(), 1:]], median(y)
+    ordered = np.sort(sample, axis=0)
+    medians = (ordered[(len(sample) - 1) // 2] + ordered[len(sample) // 2]) / 2
+    origin = sample[np.abs(sample - medians).dot(1 / factor.lengths).argmin()].copy()
+    origin[0], y_origin = 0, median(y)
     return Centred(X, y - y_origin, origin, y_origin, factor, intercept)

@@ -1,5 +1,8 @@
 """Least absolute deviations: an interior point method, then simplex steps to an exact vertex."""
 
+from contextlib import suppress
+from dataclasses import replace
+
 import numpy as np
 
 from betahat.numerics.arrays import Array
@@ -8,23 +11,79 @@ from betahat.numerics.factorisation import row_blocks
 from betahat.numerics.reweighting import NotConvergedError, weighted_solver
 
 _MOST_INTERIOR_STEPS = 100
+_MOST_TRIES = 4
 _SLOPE_TOLERANCE = 1e-9
 
+Vertex = tuple[np.ndarray, bool]
 
-def least_absolute(problem: Centred) -> tuple[np.ndarray, bool]:
+
+def least_absolute(problem: Centred) -> Vertex:
     """The k rows that a best fit passes through, and whether it is surely the only best fit."""
-    Q = problem.whitened()
-    residuals = _interior_point(Q, problem.target, problem.rounding)
+    n, k = problem.X.shape
+    size = int((n * k) ** (2 / 3)) + 200
+    if n > 3 * size:
+        with suppress(NotConvergedError):
+            return _from_rows_in_doubt(problem, size)
+    return _best_vertex(problem.whitened(), problem.target, problem.rounding)
+
+
+def _from_rows_in_doubt(problem: Centred, size: int) -> Vertex:
+    """Portnoy and Koenker's short cut, which solves two problems of about ``size`` rows.
+
+    A fit to a sample shows which rows lie surely above the best fit, or surely below. Only their
+    sums matter, so each lot becomes one row. The answer stands if every row kept to its side.
+    """
+    residuals, sides = _likely_sides(problem, size)
+    for _ in range(_MOST_TRIES):
+        doubtful, lots = np.flatnonzero(sides == 0), np.array([sides > 0, sides < 0])
+        if 2 * len(doubtful) > len(sides):
+            break
+        sums = sum(lots[:, rows] @ block for rows, block in problem.blocks())
+        Q = _whitened(problem, np.vstack([problem.X[doubtful] - problem.origin, sums]))
+        target = np.append(residuals[doubtful], [residuals @ lot for lot in lots])
+        rows, unique = _best_vertex(Q, target, problem.rounding)
+        step = problem.whitening @ np.linalg.solve(Q[rows], target[rows])
+        after = replace(problem, target=residuals).residuals(step)
+        wrong = (sides * after <= 0) & (sides != 0)
+        if not wrong.any() and rows.max() < len(doubtful):
+            return doubtful[rows], unique
+        sides[wrong] = 0
+    raise NotConvergedError
+
+
+def _likely_sides(problem: Centred, size: int) -> tuple[Array, np.ndarray]:
+    """The residuals of a fit to a sample, and their signs, with 0 for the least certain."""
+    n, k = problem.X.shape
+    blocks = (_whitened(problem, block) for _, block in problem.blocks())
+    leverage = np.concatenate([np.einsum("ij,ij->i", Q, Q) for Q in blocks]) + 1e-300
+    # Rows of high leverage, such as a rare level's, are likelier to be drawn, and then count less.
+    enough = leverage.sum() / size
+    drawn = np.flatnonzero(np.random.default_rng(0).uniform(0, enough, n) < leverage)
+    weights = np.maximum(enough / leverage[drawn], 1) * size / n
+    Q = _whitened(problem, (problem.X[drawn] - problem.origin) * weights[:, None])
+    coef = _interior_point(Q, problem.target[drawn] * weights, problem.rounding, slack=k)
+    residuals = problem.residuals(problem.whitening @ coef)
+    certainty = np.abs(residuals) / np.sqrt(leverage)
+    sides = np.sign(residuals).astype(np.int8)
+    return residuals, sides * (certainty > np.partition(certainty, size)[size])
+
+
+def _whitened(problem: Centred, rows: Array) -> Array:
+    return (problem.whitening.T @ rows.T).T
+
+
+def _best_vertex(Q: Array, y: Array, rounding: float) -> Vertex:
+    residuals = y - Q @ _interior_point(Q, y, rounding)
     # Ties could send the simplex round in circles. A nudge near the size of rounding breaks them,
     # and only chooses rows: the fit through those rows is solved from the data as given.
     sizes = np.abs(residuals)
-    nudge = 1e-11 * (sizes + median(sizes)) + 8 * problem.rounding
+    nudge = 1e-11 * (sizes + median(sizes)) + 8 * rounding
     residuals += nudge * np.random.default_rng(0).uniform(-1, 1, len(Q))
     return _simplex(Q, residuals, _independent_rows(Q, np.argsort(np.abs(residuals))))
 
 
-def _interior_point(Q: Array, y: Array, rounding: float) -> Array:
-    """Residuals near the best, by Mehrotra's predictor and corrector.
+def _interior_point(Q: Array, y: Array, rounding: float, slack: float = 0.01) -> Array:
+    """A fit within ``slack`` typical residuals of the least total, by Mehrotra's method.
 
     The dual programme maximises y'a subject to Q'(a - 1/2) = 0 and 0 <= a <= 1. With b = 1 - a,
     and the residuals split as over - under, the best fit has a * under = b * over = 0.
@@ -37,7 +96,7 @@ def _interior_point(Q: Array, y: Array, rounding: float) -> Array:
     over, under = np.maximum(residuals, 0) + margin, np.maximum(-residuals, 0) + margin
     for _ in range(_MOST_INTERIOR_STEPS):
         gap = a @ under + b @ over
-        if gap <= 0.01 * median(np.abs(residuals)) + 1e6 * rounding:
+        if gap <= slack * median(np.abs(residuals)) + 1e6 * rounding:
             break
         under_rate, over_rate = under / a, over / b
         weights = 1 / (under_rate + over_rate)
@@ -65,7 +124,7 @@ def _interior_point(Q: Array, y: Array, rounding: float) -> Array:
         over += primal * d_over
         coef = coef + primal * step
         residuals = y - Q @ coef
-    return residuals
+    return coef
 
 
 def _stride(steepest_fall: float) -> float:
@@ -95,7 +154,7 @@ def _independent_rows(Q: Array, order: np.ndarray) -> np.ndarray:
     raise NotConvergedError
 
 
-def _simplex(Q: Array, residuals: Array, rows: np.ndarray) -> tuple[np.ndarray, bool]:
+def _simplex(Q: Array, residuals: Array, rows: np.ndarray) -> Vertex:
     """Swap one of the fit's rows at a time, until letting go of none lowers the total."""
     residuals -= Q @ np.linalg.solve(Q[rows], residuals[rows])
     for _ in range(1000 + 100 * len(rows)):

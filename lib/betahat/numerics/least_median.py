@@ -13,6 +13,8 @@ SAMPLED_SUBSETS = 5000
 _MOST_SUBSETS = 100_000
 _MOST_WORK = 5e7
 _NUMBERS_PER_BATCH = 2**18
+_NUMBERS_IN_CACHE = 2**16
+_FITS_PER_BATCH = 32
 _DEPENDENT = 1e-11
 
 
@@ -29,28 +31,40 @@ def is_exhaustive(n: int, k: int) -> bool:
 
 def least_median(problem: Centred, rng: np.random.Generator) -> np.ndarray:
     """The k rows of the best fit found. Of fits that tie, it has the least absolute deviations."""
-    Z, y = problem.X - problem.origin, problem.target
+    n, k = problem.X.shape
+    data = np.empty((n, k + 1), order="F")
+    Z, y = np.subtract(problem.X, problem.origin, out=data[:, :k]), problem.target
     Z /= [typical_size(column) for column in Z.T]
-    n, k = Z.shape
+    data[:, k] = y
     best, best_total, best_rows = np.inf, np.inf, np.empty(0, int)
-    batch = max(_NUMBERS_PER_BATCH // n, k // 2, 1)
+    batch, few = 4, _NUMBERS_IN_CACHE // n + 1
     for rows, fits in _exact_fits(Z, y, rng):
-        for start in range(0, len(fits), batch):
-            sizes = fits[start : start + batch] @ Z.T
-            np.abs(np.subtract(sizes, y, out=sizes), out=sizes)
-            # Counting is quicker than finding a median, and rules out nearly every fit.
-            within = np.add.reduce(sizes <= _tied(best, problem), axis=1, dtype=np.int32)
-            hopeful = np.flatnonzero(2 * within >= n)
-            if not len(hopeful):
-                continue
-            sizes = sizes[hopeful]
-            middles = middle_size(sizes)
-            if _tied(middles.min(), problem) < best:
-                best, best_total = middles.min(), np.inf
-            totals = np.where(middles <= _tied(best, problem), sizes.sum(axis=1), np.inf)
-            if totals.min() < best_total:
-                best_total, best_rows = totals.min(), rows[start + hopeful[totals.argmin()]]
+        mixes, start = np.column_stack([fits, np.full(len(fits), -1)]), 0
+        while start < len(mixes):
+            hopeful = start + _half_within(data, mixes[start : start + batch], _tied(best, problem))
+            # Batches start small, since the first records are easy to beat.
+            start, batch = start + batch, min(2 * batch, max(few, _FITS_PER_BATCH))
+            for some in (hopeful[at : at + few] for at in range(0, len(hopeful), few)):
+                sizes = np.abs(mixes[some] @ data.T)
+                middles = middle_size(sizes)
+                if _tied(middles.min(), problem) < best:
+                    best, best_total = middles.min(), np.inf
+                totals = np.where(middles <= _tied(best, problem), sizes.sum(axis=1), np.inf)
+                if totals.min() < best_total:
+                    best_total, best_rows = totals.min(), rows[some[totals.argmin()]]
     return best_rows
+
+
+def _half_within(data: Array, mixes: Array, limit: float) -> np.ndarray:
+    """Which fits have half their residuals within a limit. Counting is quicker than a median."""
+    alive, outside, start = np.arange(len(mixes)), np.zeros(len(mixes), dtype=int), 0
+    while len(alive) and start < len(data):
+        block = data[start : start + min(_NUMBERS_IN_CACHE // len(alive), 2**15)]
+        sizes = mixes[alive] @ block.T
+        within = np.abs(sizes, out=sizes) <= limit
+        outside[alive] += len(block) - np.add.reduce(within, axis=1, dtype=np.uint16)
+        alive, start = np.flatnonzero(2 * outside <= len(data)), start + len(block)
+    return alive
 
 
 def _tied(size: float, problem: Centred) -> float:
@@ -91,7 +105,8 @@ def _eliminate(
         missed = y[rows[:, j]] - np.einsum("sk,sk->s", Z[rows[:, j]], fits)
         fits += missed[:, None] * direction
         free[each, pivot], reach[each, pivot] = free[:, -1], reach[:, -1]
-        free = free[:, :-1] - reach[:, :-1, None] * direction[:, None]
+        free = free[:, :-1]
+        free -= np.einsum("sm,sk->smk", reach[:, :-1], direction)
     return rows, fits
 
 

@@ -10,7 +10,7 @@ from betahat.numerics.centred import Centred
 from betahat.numerics.factorisation import row_blocks
 
 MOST_STEPS = 5000
-_TOLERANCE = 1e-10
+TOLERANCE = 1e-10
 # Up to here the steps are not stretched, lest a loss that is not convex leap to another minimum.
 _PLAIN_STEPS = 60
 
@@ -56,7 +56,7 @@ def reweight(
             solve, factored = weighted_solver(Q, weights), weights
         step = solve((weights * residuals) @ Q)
         change = Q @ step
-        allowed = _TOLERANCE * (scale + np.abs(residuals)) + problem.rounding / 100
+        allowed = TOLERANCE * (scale + np.abs(residuals)) + problem.rounding / 100
         if (np.abs(change) <= allowed).all():
             return problem.whitening @ (coef + step), count
         stride = pace.stride(step) if count > _PLAIN_STEPS else 1

@@ -1,22 +1,27 @@
 """The subset of each size with the lowest SSE, by branch and bound on many branches at once.
 
-A branch has settled the terms before its depth, and keeps the triangular factor of what they leave
-of the later terms and y. Taking the next term cuts off the triangle's first rows; leaving it out
-needs a small QR. The last diagonal entry is the root of the lowest SSE that the branch can reach.
+A branch has settled the terms before its depth, and holds the fit with all the later ones. It is
+cut if no number of those could beat the record for that size. Near the tips, scoring every subset
+is quicker than deciding which to skip.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 
 from betahat.numerics.arrays import Array
+from betahat.numerics.branches import Fits, Swept, largest_fit
 
-_NUMBERS_PER_BATCH = 2**19
-# With no branch cut, the triangles of p one-column terms hold under 9 * 2**p numbers in all.
-_MOST_NUMBERS = 9 * 2**25
+_NUMBERS_PER_BATCH = 2**15
+# With no branch cut, the fits of p one-column terms hold under 12 * 2**p numbers in all.
+_MOST_NUMBERS = 12 * 2**25
+_TERMS_IN_A_TIP = 9
+_FEW_SUBSETS = 2**13
 
-# A depth, each branch's terms as the bits of an integer, and each branch's triangle.
-Branches = tuple[int, np.ndarray, Array]
+# A depth, each branch's terms as the bits of an integer, and each branch's fit.
+Branches = tuple[int, np.ndarray, Fits]
 
 
 class TooManyBranchesError(Exception):
@@ -30,60 +35,82 @@ def lowest_sse(
 
     ``rows`` has the columns of each term, ``widths`` of them, then y; the predictors have full
     rank. A term may only be taken with the earlier terms that it ``needs``. The search is quickest
-    with the strongest terms first.
+    with the wide terms first, and then the strongest.
     """
-    search = _Search(widths, needs)
-    root = (0, np.zeros(1, dtype=np.int64), np.asarray(np.linalg.qr(rows, mode="r"))[None])
-    search.record(root)
-    waiting, numbers = [root], 0
+    triangle = np.asarray(np.linalg.qr(rows, mode="r"))
+    triangle[:, :-1] /= np.linalg.norm(triangle[:, :-1], axis=0)
+    search = _Search(triangle, widths, needs)
+    waiting, numbers = [(0, np.zeros(1, dtype=np.int64), largest_fit(triangle))], 0
     while waiting:
-        numbers += waiting[-1][2].size
+        depth, bits, fits = waiting.pop()
+        numbers += fits.matrices.size
         if numbers > _MOST_NUMBERS:
             raise TooManyBranchesError
-        waiting.extend(search.branch(waiting.pop()))
+        if isinstance(fits, Swept) and search.is_tip(depth, fits):
+            search.record_all(depth, bits, fits)
+        else:
+            waiting.extend(search.branch(depth, bits, fits))
     terms = range(len(widths))
     return search.sse, [[j for j in terms if bits >> j & 1] for bits in search.bits.tolist()]
 
 
 class _Search:
-    def __init__(self, widths: list[int], needs: list[list[int]]) -> None:
+    def __init__(self, triangle: Array, widths: list[int], needs: list[list[int]]) -> None:
         self.widths, self.count = widths, len(widths)
-        self.needs = np.array([sum(1 << j for j in each) for each in needs], dtype=np.int64)
-        self.sse = np.full(self.count + 1, np.inf)
-        self.bits = np.zeros(self.count + 1, dtype=np.int64)
+        self.needs = {j: sum(1 << i for i in each) for j, each in enumerate(needs) if each}
+        # The first records are those of the first 0, 1, 2, … terms.
+        self.sse = np.cumsum(triangle[::-1, -1] ** 2)[::-1][[0, *accumulate(widths)]]
+        self.bits = (1 << np.arange(self.count + 1)) - 1
 
-    def branch(self, branches: Branches) -> Iterator[Branches]:
+    def is_tip(self, depth: int, fits: Swept) -> bool:
+        """Whether the later terms are single columns, and so few that cutting would not pay."""
+        later = self.count - depth
+        few = later <= _TERMS_IN_A_TIP or len(fits.sse) << later <= _FEW_SUBSETS
+        return few and len(fits.matrices) == later + 1
+
+    def branch(self, depth: int, bits: np.ndarray, fits: Fits) -> Iterator[Branches]:
         """Settle one more term, and give the branches that could still hold a winner."""
-        depth, bits, triangles = branches
-        width = self.widths[depth]
-        without = np.asarray(np.linalg.qr(triangles[:, :, width:], mode="r"))
-        self.record((depth + 1, bits, without))
-        # A last term needs no branching: `record` has scored each branch with and without it.
-        if depth + 2 >= self.count:
+        bits, fits = np.concatenate([bits, bits | 1 << depth]), fits.split(self.widths[depth])
+        depth += 1
+        self._record(bits | (1 << self.count) - (1 << depth), fits.sse)
+        if depth == self.count:
             return
-        allowed = self.needs[depth] & ~bits == 0
-        bits = np.concatenate([bits, bits[allowed] | 1 << depth])
-        triangles = np.concatenate([without, triangles[allowed, width:, width:]])
-        # What is new in a branch has one more term at least, and must beat the record for its size.
-        to_beat = np.maximum.accumulate(self.sse[::-1])[::-1][np.bitwise_count(bits) + 1]
-        hopeful = np.flatnonzero(triangles[:, -1, -1] ** 2 < to_beat)
-        size = _NUMBERS_PER_BATCH // triangles[0].size + 1
-        for start in range(0, len(hopeful), size):
-            batch = hopeful[start : start + size]
-            yield depth + 1, bits[batch], triangles[batch]
+        sizes = np.arange(self.count - depth)[:, None] + np.bitwise_count(bits)
+        margin = (self.sse[sizes] - self._floors(depth, fits)).max(axis=0)
+        hopeful = np.flatnonzero((margin > 0) & self._is_whole(bits))
+        size = _NUMBERS_PER_BATCH // len(fits.matrices) ** 2 + 1
+        if len(hopeful) > size:
+            # The last batch is searched first, so it gets the likeliest to set records.
+            hopeful = hopeful[np.argsort(margin[hopeful])]
+        for end in reversed(range(len(hopeful), 0, -size)):
+            batch = hopeful[max(end - size, 0) : end]
+            yield depth, bits[batch], replace(fits, matrices=fits.matrices.take(batch, axis=-1))
 
-    def record(self, branches: Branches) -> None:
-        """Score each branch with its next 0, 1, 2, … terms, which its triangle gives for free."""
-        depth, bits, triangles = branches
-        unexplained = np.cumsum(triangles[:, ::-1, -1] ** 2, axis=1)[:, ::-1]
-        sse = unexplained[:, np.cumsum([0, *self.widths[depth:]])]
-        extra = np.arange(sse.shape[1])
-        sizes = np.bitwise_count(bits)[:, None] + extra
-        branch, taken = np.nonzero(sse < self.sse[sizes])
-        subsets = bits[branch] | ((1 << taken) - 1) << depth
-        needed = np.bitwise_or.accumulate(np.r_[0, self.needs[depth:]])[taken]
-        whole = needed & ~subsets == 0
-        sse, sizes, subsets = sse[branch, taken][whole], sizes[branch, taken][whole], subsets[whole]
-        np.minimum.at(self.sse, sizes, sse)
-        best = sse == self.sse[sizes]
-        self.bits[sizes[best]] = subsets[best]
+    def record_all(self, depth: int, bits: np.ndarray, fits: Swept) -> None:
+        """Score each branch with every subset of its later terms."""
+        sse, later = fits.every_sse(), self.count - depth
+        taken = np.arange(len(sse))[::-1]
+        records = self.sse[np.arange(later + 1)[:, None] + np.bitwise_count(bits)]
+        row, branch = np.divmod(np.flatnonzero(sse < records[np.bitwise_count(taken)]), len(bits))
+        self._record(bits[branch] | taken[row] << depth, sse[row, branch])
+
+    def _floors(self, depth: int, fits: Fits) -> Array:
+        """The least SSE that each branch can have with 0, 1, 2, … later terms, short of all."""
+        costs = fits.least_costs()
+        if len(costs) > self.count - depth:
+            costs = np.add.reduceat(costs, [0, *accumulate(self.widths[depth:-1])])
+        return fits.sse + np.cumsum(np.sort(costs, axis=0), axis=0)[::-1]
+
+    def _is_whole(self, subsets: np.ndarray) -> np.ndarray:
+        whole = np.ones(len(subsets), dtype=bool)
+        for term, needed in self.needs.items():
+            whole &= (subsets >> term & 1 == 0) | (subsets & needed == needed)
+        return whole
+
+    def _record(self, subsets: np.ndarray, sse: Array) -> None:
+        sizes = np.bitwise_count(subsets)
+        better = (sse < self.sse[sizes]) & self._is_whole(subsets)
+        if better.any():
+            np.minimum.at(self.sse, sizes[better], sse[better])
+            best = better & (sse == self.sse[sizes])
+            self.bits[sizes[best]] = subsets[best]

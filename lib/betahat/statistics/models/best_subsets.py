@@ -15,7 +15,7 @@ from betahat.numerics.subsets import TooManyBranchesError, lowest_sse
 from betahat.statistics import selection
 from betahat.statistics.display import Result, Summary, draw
 from betahat.statistics.models.candidates import CRITERIA, Candidates, Criterion
-from betahat.statistics.models.fitting import least_squares
+from betahat.statistics.models.fitting import full_rank_factor
 from betahat.statistics.models.ols import OLSFit
 
 MOST_TERMS = 30
@@ -47,13 +47,16 @@ def best_subsets(formula: Any, data: Any, *, intercept: bool = True) -> "BestSub
     """
     design = build_design(formula, data, intercept=intercept)
     _require_feasible(design)
-    least_squares(design)
+    full_rank_factor(design)
     candidates = Candidates.of(design, formula, data)
     _require_separate_terms(candidates)
     columns, margins = candidates.columns, candidates.margins
     full = candidates.empty.add(candidates.columns_of(range(len(columns))))
     strength = full.sse_without(columns)
-    order = sorted(range(len(columns)), key=lambda term: (len(margins[term]), -strength[term]))
+    order = sorted(
+        range(len(columns)),
+        key=lambda term: (len(margins[term]), len(columns[term]) == 1, -strength[term]),
+    )
     try:
         sse, subsets = lowest_sse(
             candidates.empty.rows[:, [*candidates.columns_of(order), -1]],
@@ -80,12 +83,13 @@ class BestSubsets(Result):
     @cached_property
     def table(self) -> pd.DataFrame:
         """A row for each number of terms from 1: ``terms sse r2_adj aic bic cp``."""
-        return self._all_sizes.iloc[1:].drop(columns="k")
+        columns = {name: values[1:] for name, values in self._all_sizes.items() if name != "k"}
+        return pd.DataFrame(columns, self._sizes)
 
     @cached_property
     def k(self) -> pd.Series:
         """The number of coefficients in each row of the table."""
-        return self._all_sizes["k"].iloc[1:]
+        return pd.Series(self._all_sizes["k"][1:], self._sizes, name="k", copy=True)
 
     @checked
     def size(self, criterion: Criterion = "aic") -> int:
@@ -94,7 +98,7 @@ class BestSubsets(Result):
         if self._sse[-1] == 0:
             return int(np.argmin(self._sse))
         scores = self._all_sizes[criterion]
-        return int(scores.idxmax() if criterion == "r2_adj" else scores.idxmin())
+        return int(np.nanargmax(scores) if criterion == "r2_adj" else np.nanargmin(scores))
 
     @checked
     def best(self, criterion: Criterion = "aic") -> OLSFit:
@@ -121,17 +125,20 @@ class BestSubsets(Result):
         return draw("subset_criteria", self)
 
     @cached_property
-    def _all_sizes(self) -> pd.DataFrame:
+    def _all_sizes(self) -> dict[str, Any]:
         candidates, sse = self._candidates, self._sse
         n, intercept = len(candidates.design.X), candidates.design.intercept
         k = np.array([intercept + len(candidates.columns_of(each)) for each in self._subsets])
-        columns = {
+        return {
             "terms": [candidates.names(each) for each in self._subsets],
             **candidates.scores(sse, k),
             "cp": selection.mallows_cp(sse, sse[-1] / (n - k[-1]) or np.nan, n, k),
             "k": k,
         }
-        return pd.DataFrame(columns, index=pd.RangeIndex(len(k), name="size"))
+
+    @property
+    def _sizes(self) -> pd.Index:
+        return pd.RangeIndex(1, len(self._sse), name="size")
 
 
 def _require_feasible(design: Design) -> None:

@@ -25,7 +25,7 @@ class Candidates:
     Attributes
     ----------
     empty
-        The fit of no terms.
+        The fit of no terms, and ``total`` its SSE. A search may overwrite the fit.
     columns
         The columns of that fit which each term brings, besides those of its margins.
     margins
@@ -34,6 +34,7 @@ class Candidates:
 
     recoder: Recoder
     empty: Sweep
+    total: float
     columns: list[list[int]]
     margins: list[list[int]]
 
@@ -55,7 +56,7 @@ class Candidates:
             for span, below in zip(spans, margins, strict=True)
         ]
         empty = Sweep.start(predictors, design.y, intercept=design.intercept)
-        return cls(recoder, empty, columns, margins)
+        return cls(recoder, empty, empty.sse, columns, margins)
 
     @property
     def design(self) -> Design:
@@ -77,18 +78,22 @@ class Candidates:
         log_likelihood = selection.log_likelihood(sse, n)
         return {
             "sse": sse,
-            "r2_adj": mlr.adjusted_r2(sse, self.empty.sse, **degrees),  # type: ignore[arg-type]
+            "r2_adj": mlr.adjusted_r2(sse, self.total, **degrees),  # type: ignore[arg-type]
             "aic": selection.aic(log_likelihood, k),
             "bic": selection.bic(log_likelihood, k, n),
         }
 
-    def fit(self, chosen: Collection[int]) -> OLSFit:
-        """The least squares fit of these terms, on the rows that every candidate was judged on."""
+    def require_a_model(self, chosen: Collection[int]) -> None:
+        """Refuse a choice that has no coefficient."""
         if not chosen and not self.design.intercept:
             raise BetahatError(
                 "No term improves on predicting 0, and there is no intercept, so the chosen model "
                 "is empty. Allow an intercept, or offer other terms."
             )
+
+    def fit(self, chosen: Collection[int]) -> OLSFit:
+        """The least squares fit of these terms, on the rows that every candidate was judged on."""
+        self.require_a_model(chosen)
         design = self.recoder.keeping(sorted(chosen))
         return OLSFit(design, least_squares(design))
 
@@ -102,8 +107,9 @@ def _spans(recoder: Recoder) -> tuple[Array, list[set[int]]]:
     """
     design = recoder.design
     spec = design.encoder.spec
-    if spec is None:
-        return design.predictors, [{j} for j in range(len(design.terms))]
+    if spec is None or (design.intercept and all(len(each.factors) == 1 for each in design.terms)):
+        positions = range(-design.intercept, design.predictors.shape[1])
+        return design.predictors, [set(positions[term.columns]) for term in design.terms]
     from formulaic.parser.types import Term
 
     categorical = set(spec.factor_contrasts)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.linalg import lapack
 
 from betahat.data.arguments import checked
 from betahat.data.design import Design
@@ -57,7 +58,6 @@ def cross_validate(
             "coefficients. Use more folds, more rows or fewer terms."
         )
     solution = least_squares(design)
-    recoder = Recoder.of(design, formula, data)
     design.encoder.require_rowwise()
     if not learns_from_rows(design):
         errors = _from_one_fit(design, solution, fold)
@@ -68,8 +68,10 @@ def cross_validate(
             f"Terms such as scale(), poly() and bs() need a fit for each fold, and {len(sizes):,} "
             f"folds are above the limit of {MOST_REFITS:,}. Use fewer folds."
         )
-    for each in np.unique(fold[np.isnan(errors)]):
-        errors[fold == each] = refit_errors(recoder, fold == each)
+    if (missing := np.isnan(errors)).any():
+        recoder = Recoder.of(design, formula, data)
+        for each in np.unique(fold[missing]):
+            errors[fold == each] = refit_errors(recoder, fold == each)
     return CrossValidation(design, fold, errors, solution.sse / n)
 
 
@@ -162,7 +164,11 @@ def _from_one_fit(design: Design, solution: Solution, fold: np.ndarray) -> Array
         return errors
     for rows in members(fold):
         q, residuals = solution.factor.whiten(design.X[rows]), solution.residuals[rows]
-        shares, axes = np.linalg.eigh(np.eye(q.shape[1]) - q.T @ q)
-        if shares[0] > _SAFE_SHARE:
-            errors[rows] = residuals + q @ (axes @ (residuals @ q @ axes / shares))
+        # H is q q', and the same inverse can be had from q'q: take the smaller.
+        short = len(q) < q.shape[1]
+        identity = np.eye(min(q.shape))
+        rest = identity - (q @ q.T if short else q.T @ q)
+        if lapack.dpotrf(rest - _SAFE_SHARE * identity)[1] == 0:
+            solved = lapack.dposv(rest, residuals if short else residuals @ q)[1]
+            errors[rows] = solved if short else residuals + q @ solved
     return errors

@@ -1,6 +1,8 @@
 """Least squares on a design, with each reason that it can fail put into words."""
 
+from collections.abc import Callable
 from math import isclose
+from typing import TypeVar
 
 import numpy as np
 
@@ -8,17 +10,28 @@ from betahat.data.design import Design
 from betahat.data.numbers import is_constant
 from betahat.errors import BetahatError, listing
 from betahat.numerics.arrays import Array
-from betahat.numerics.factorisation import RedundantColumnError
+from betahat.numerics.factorisation import Factorisation, RedundantColumnError, factorise
 from betahat.numerics.least_squares import Solution, solve
 from betahat.statistics.inference import residual_df
+
+_Answer = TypeVar("_Answer")
 
 
 def least_squares(design: Design) -> Solution:
     """Fit the design, or say why it has no unique fit with an error variance."""
+    return _explained(solve, design)
+
+
+def full_rank_factor(design: Design) -> Factorisation:
+    """The design's triangular factor. It is refused whenever least squares would refuse it."""
+    return _explained(factorise, design)
+
+
+def _explained(method: Callable[..., _Answer], design: Design) -> _Answer:
     residual_df(len(design.X), k=design.X.shape[1])
     require_varying_response(design)
     try:
-        return solve(design.X, design.y, design.weights, intercept=design.intercept)
+        return method(design.X, design.y, design.weights, intercept=design.intercept)
     except RedundantColumnError as redundant:
         raise redundancy_error(design, redundant) from None
 

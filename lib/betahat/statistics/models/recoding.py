@@ -10,6 +10,7 @@ import pandas as pd
 from betahat.data.columns import Column
 from betahat.data.design import Design
 from betahat.data.encoding import Encoder, learn_encoding
+from betahat.data.names import marked
 from betahat.data.sources import from_arrays, from_formula
 from betahat.numerics.arrays import Array
 
@@ -28,7 +29,15 @@ class Recoder:
             return cls(design, dict(zip(design.encoder.levels, design.predictors.T, strict=True)))
         read = from_formula if isinstance(formula, str) else from_arrays
         variables = read(formula, data, intercept=design.intercept).variables
-        return cls(design, variables).on(design.used)
+        # A number that is a term of its own is in the design already, and needs no copy.
+        columns = {term.factors: term.columns.start for term in design.terms}
+        own = {
+            name: design.X[:, columns[factors]]
+            for name, levels in design.encoder.levels.items()
+            if levels is None and (factors := frozenset([marked(name)])) in columns
+        }
+        others = cls(design, {name: variables[name] for name in variables if name not in own})
+        return cls(design, variables | others.on(design.used).variables | own)
 
     @property
     def terms(self) -> list[Any]:

@@ -16,12 +16,15 @@ from betahat.numerics.arrays import Array
 from betahat.numerics.centred import Centred, typical_size
 from betahat.numerics.factorisation import RedundantColumnError, factorise
 from betahat.numerics.reweighting import MOST_STEPS, NotConvergedError, reweight
+from betahat.numerics.secant import solve_by_secants
 from betahat.statistics import inference, robustness
 from betahat.statistics.display import Summary, number
 from betahat.statistics.models.fitting import least_squares
 from betahat.statistics.models.lad import best_vertex
 from betahat.statistics.models.resistant import ResistantFit, centred_problem
 from betahat.statistics.robustness.loss import Loss
+
+_CONVEX = ("l1-l2", "fair", "huber")
 
 
 @checked
@@ -115,7 +118,12 @@ def _iterate(problem: Centred, loss: Loss, start: Array | None) -> tuple[Array, 
         if start is None:
             start = problem.factor.root @ problem.factor.effects
             start[0] += problem.factor.y_shift
-        return reweight(problem, problem.shifted(start), weight_of, robustness.mad_scale)
+        shifted, scale_of = problem.shifted(start), robustness.mad_scale
+        if loss.name in _CONVEX and loss.slope_of:
+            psi_of, slope_of = (partial(loss.evaluate, f) for f in (loss.psi_of, loss.slope_of))
+            if found := solve_by_secants(problem, shifted, psi_of, slope_of, scale_of):
+                return found
+        return reweight(problem, shifted, weight_of, scale_of)
     except NotConvergedError:
         raise BetahatError(
             f"The fit with the {loss.name} loss did not converge in {MOST_STEPS:,} steps. Try a "
@@ -142,7 +150,7 @@ def _require_weight_on_every_column(design: Design, residuals: Array, loss: Loss
 
 @dataclass(frozen=True, repr=False, eq=False)
 class RobustFit(ResistantFit):
-    """An M-estimate, reached in ``steps`` reweightings. ``root @ root.T`` is the inverse of X'X."""
+    """An M-estimate, reached in ``steps`` iterations. ``root @ root.T`` is the inverse of X'X."""
 
     method = "Robust regression"
     loss: Loss

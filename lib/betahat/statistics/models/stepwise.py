@@ -1,9 +1,9 @@
 """Greedy searches that add or drop one term at a time."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,11 +12,12 @@ from betahat.data.arguments import checked
 from betahat.data.design import build_design
 from betahat.errors import BetahatError
 from betahat.numerics.arrays import Array
-from betahat.numerics.sweep import Sweep
+from betahat.statistics import selection
 from betahat.statistics.display import Result, Summary, draw
 from betahat.statistics.inference import residual_df
 from betahat.statistics.models.candidates import CRITERIA, Candidates, Criterion
-from betahat.statistics.models.fitting import least_squares
+from betahat.statistics.models.fitting import full_rank_factor
+from betahat.statistics.models.moves import Moves
 from betahat.statistics.models.ols import OLSFit
 
 # Scores this close, on the scale of AIC, are tied.
@@ -66,15 +67,21 @@ def stepwise(
                 f"Too few rows: backward elimination starts from all {k} coefficients, and there "
                 f"are only {n} rows. Use direction='forward', or fewer terms."
             )
-        least_squares(design)
+        full_rank_factor(design)
     candidates = Candidates.of(design, formula, data)
-    actions, terms, sizes, sse, models = zip(
-        *_search(candidates, direction, criterion), strict=True
-    )
-    path = {"action": actions, "term": terms, "k": sizes}
-    path |= candidates.scores(np.array(sse), np.array(sizes))
-    steps, chosen = pd.DataFrame(path, pd.RangeIndex(len(models), name="step")), models[-1]
-    return Stepwise(candidates.names(chosen), candidates.fit(chosen), steps, direction, criterion)
+    steps = list(_search(candidates, direction, criterion))
+    candidates.require_a_model(steps[-1].chosen)
+    return Stepwise(candidates.names(steps[-1].chosen), direction, criterion, candidates, steps)
+
+
+class _Step(NamedTuple):
+    """The start or a move, and the model that it led to."""
+
+    action: str
+    term: str
+    k: int
+    sse: float
+    chosen: frozenset[int]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -85,17 +92,26 @@ class Stepwise(Result):
     ----------
     terms
         The chosen terms, in the formula's order.
-    fit
-        Their least squares fit.
-    path
-        A row for the start and each move: ``action term k sse r2_adj aic bic``.
     """
 
     terms: list[str]
-    fit: OLSFit
-    path: pd.DataFrame
     direction: str
     criterion: Criterion
+    _candidates: Candidates
+    _steps: list[_Step]
+
+    @cached_property
+    def fit(self) -> OLSFit:
+        """The least squares fit of the chosen terms."""
+        return self._candidates.fit(self._steps[-1].chosen)
+
+    @cached_property
+    def path(self) -> pd.DataFrame:
+        """A row for the start and each move: ``action term k sse r2_adj aic bic``."""
+        actions, terms, sizes, sse, _ = zip(*self._steps, strict=True)
+        path = {"action": actions, "term": terms, "k": sizes}
+        path |= self._candidates.scores(np.array(sse), np.array(sizes))
+        return pd.DataFrame(path, pd.RangeIndex(len(sse), name="step"))
 
     def summary(self) -> Summary:
         crowded = (
@@ -117,63 +133,42 @@ class Stepwise(Result):
         return draw("stepwise_path", self)
 
 
-def _search(
-    candidates: Candidates, direction: str, criterion: str
-) -> Iterator[tuple[str, str, int, float, frozenset[int]]]:
-    """The start, then each move: its action and term, and the new model's k, SSE and terms."""
-    design = candidates.design
+def _search(candidates: Candidates, direction: str, criterion: str) -> Iterator[_Step]:
+    """The start, then each move."""
+    design, moves = candidates.design, Moves(candidates)
     chosen = frozenset(range(len(design.terms)) if direction == "backward" else ())
-    sweep = candidates.empty.add(candidates.columns_of(chosen))
+    sweep = candidates.empty.switch(candidates.columns_of(chosen))
     action, name, visited = "start", "", set()
     # Every move improves, so only rounding could lead back to an earlier model.
     while chosen not in visited:
         visited.add(chosen)
         k = design.intercept + len(sweep.active)
-        yield action, name, k, sweep.sse, chosen
-        drops = _drops(candidates, chosen) if direction != "forward" else {}
-        adds = _adds(candidates, chosen, sweep) if direction != "backward" else {}
-        sse = np.r_[
-            sweep.sse, sweep.sse_without([*drops.values()]), sweep.sse_with([*adds.values()])
-        ]
-        change = [0, *(-len(each) for each in drops.values()), *map(len, adds.values())]
-        best = _best(candidates, criterion, sse, k + np.array(change))
-        if best == 0:
+        yield _Step(action, name, k, sweep.sse, chosen)
+        # A tie goes to staying, then to a drop, and then to the earlier term.
+        options = [(np.array([-1]), np.array([sweep.sse]), np.array([0]))]
+        if direction != "forward":
+            options.append(moves.drops(chosen, sweep))
+        if direction != "backward":
+            options.append(moves.adds(chosen, sweep))
+        terms, sse, change = map(np.concatenate, zip(*options, strict=True))
+        term = int(terms[_best(criterion, sse, k + change, len(design.X))])
+        if term < 0:
             return
-        term = [*drops, *adds][best - 1]
-        action, name = "drop" if term in drops else "add", design.terms[term].name
-        sweep = sweep.drop(drops[term]) if term in drops else sweep.add(adds[term])
+        action, name = "drop" if term in chosen else "add", design.terms[term].name
+        sweep = sweep.switch(moves.columns(term, chosen))
         chosen ^= {term}
 
 
-def _adds(candidates: Candidates, chosen: frozenset[int], sweep: Sweep) -> dict[int, list[int]]:
-    """The new columns of each term that may enter: its margins are in, and a df is left over."""
-    room = len(candidates.design.X) - candidates.design.intercept - len(sweep.active)
-    active = set(sweep.active)
-    new = {
-        term: [each for each in columns if each not in active]
-        for term, columns in enumerate(candidates.columns)
-        if term not in chosen and chosen.issuperset(candidates.margins[term])
-    }
-    return {term: columns for term, columns in new.items() if 0 < len(columns) < room}
-
-
-def _drops(candidates: Candidates, chosen: frozenset[int]) -> dict[int, list[int]]:
-    """The columns that go with each term that may leave: no chosen term contains it."""
-    users = Counter(column for term in chosen for column in candidates.columns[term])
-    free = chosen.difference(*(candidates.margins[term] for term in chosen))
-    return {
-        term: [each for each in candidates.columns[term] if users[each] == 1]
-        for term in sorted(free)
-    }
-
-
-def _best(candidates: Candidates, criterion: str, sse: Array, k: Array) -> int:
+def _best(criterion: str, sse: Array, k: Array, n: int) -> int:
     """Which model is best. A tie goes to the earliest, or among exact fits to the smallest."""
-    n = len(candidates.design.X)
-    if (sse == 0).any():
+    if np.count_nonzero(sse) < len(sse):
         return int(np.argmin(np.where(sse == 0, k, n)))
-    # Adjusted R² ranks models as their MSE does, which keeps its digits where R² is nearly 1.
-    scores = (
-        n * np.log(sse / (n - k)) if criterion == "r2_adj" else candidates.scores(sse, k)[criterion]
-    )
-    return int(np.argmax(scores <= np.nanmin(scores) + _TIE))
+    if criterion == "r2_adj":
+        # It ranks models as their MSE does, which keeps its digits where R² is nearly 1.
+        scores = n * np.log(sse / (n - k))
+    else:
+        fit = selection.log_likelihood(sse, n)
+        scores = np.asarray(
+            selection.aic(fit, k) if criterion == "aic" else selection.bic(fit, k, n)
+        )
+    return int((scores <= np.fmin.reduce(scores) + _TIE).argmax())
