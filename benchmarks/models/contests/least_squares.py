@@ -76,6 +76,7 @@ CONTESTS = [
         growth=(50_000, 10),
         targets={"small formula": 2, "small arrays": 3, "large": 15},
         agree=in_any_order,
+        floor=Entry("a copy and X'X", arrays=lambda p: (X := p.X.copy()).T @ X),
         in_r=InR("lm", "s <- summary(lm(f, d)); c(coef(s), s$r.squared)"),
     ),
     Contest(
