@@ -84,7 +84,8 @@ def _read(formula: Any, data: Any, outcome: Any) -> tuple[Design, Array]:
         labelled = isinstance(data, pd.Series)
         data = pd.Series(treatment, data.index, name=data.name) if labelled else treatment
     present = read_one_column(outcome, name or "outcome")
-    design = build_design(formula, data, groups=("outcome", np.where(present.used, 0, np.nan)))
+    gaps = ("outcome", np.where(present.used, 0, np.nan)) if present.left_out else None
+    design = build_design(formula, data, groups=gaps)
     require_same_rows("outcome", outcome, len(design.used), design.given_labels)
     if name in design.encoder.levels:
         raise BetahatError(
