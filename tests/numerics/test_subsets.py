@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from betahat.numerics import subsets
-from betahat.numerics.branches import Swept, Triangles, largest_fit
+from betahat.numerics.branches import Swept, Triangles
 
 
 def sse(rows, columns):
@@ -43,7 +43,7 @@ def test_cuts_and_tips_lose_no_winner(monkeypatch, seed):
 @pytest.mark.parametrize("seed", range(12))
 def test_no_set_costs_less_than_its_columns_least_costs(seed):
     rows = drawn(seed, 6)
-    fit = largest_fit(np.linalg.qr(rows, mode="r"))
+    fit = Triangles(np.linalg.qr(rows, mode="r")[..., None]).quickest()
     assert isinstance(fit, Triangles if seed % 3 == 2 else Swept)
     costs = fit.least_costs()[:, 0]
     for kept in (list(each) for size in range(6) for each in combinations(range(6), size)):

@@ -5,11 +5,12 @@ numpy's loops are long. In either form, keeping a column only cuts off a row and
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from betahat.numerics.arrays import Array
-from betahat.numerics.factorisation import safe_cholesky
+from betahat.numerics.factorisation import SAFE_INFLATION
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +26,16 @@ class Triangles:
 
     def least_costs(self) -> Array:
         """As for ``Swept``. They only steer a search, which can afford the lost digits."""
-        return self.swept().least_costs()
+        return self._swept.least_costs()
 
-    def swept(self) -> "Swept":
-        """The same fits in the other form."""
+    def quickest(self) -> "Fits":
+        """The same fits in the other form, if their variance inflation makes that safe."""
+        squares = np.einsum("ijb,ijb->bj", self.matrices[:, :-1], self.matrices[:, :-1])
+        inflation = -self._swept.matrices[:-1, :-1].diagonal() * squares
+        return self._swept if (inflation <= SAFE_INFLATION).all() else self
+
+    @cached_property
+    def _swept(self) -> "Swept":
         rows = self.matrices[:-1].transpose(2, 0, 1)
         root = np.linalg.inv(rows[..., :-1])
         matrices = np.empty(self.matrices.shape)
@@ -37,11 +44,11 @@ class Triangles:
         matrices[-1, -1] = self.sse
         return Swept(matrices)
 
-    def split(self, width: int) -> "Triangles":
+    def split(self, width: int) -> "Fits":
         """Every fit without its first columns, and then every fit with them."""
         without = np.linalg.qr(self.matrices[:, width:].transpose(2, 0, 1), mode="r")
         both = [np.transpose(without, (1, 2, 0)), self.matrices[width:, width:]]
-        return Triangles(np.concatenate(both, axis=-1))
+        return Triangles(np.concatenate(both, axis=-1)).quickest()
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,9 +108,3 @@ class Swept:
 
 
 Fits = Triangles | Swept
-
-
-def largest_fit(triangle: Array) -> Fits:
-    """The fit with every column open, in the quicker form where that is safe."""
-    r, fit = triangle[:-1, :-1], Triangles(triangle[..., None])
-    return fit.swept() if safe_cholesky(r.T @ r) else fit

@@ -12,7 +12,7 @@ from itertools import accumulate
 import numpy as np
 
 from betahat.numerics.arrays import Array
-from betahat.numerics.branches import Fits, Swept, largest_fit
+from betahat.numerics.branches import Fits, Swept, Triangles
 
 _NUMBERS_PER_BATCH = 2**15
 # With no branch cut, the fits of p one-column terms hold under 12 * 2**p numbers in all.
@@ -35,12 +35,13 @@ def lowest_sse(
 
     ``rows`` has the columns of each term, ``widths`` of them, then y; the predictors have full
     rank. A term may only be taken with the earlier terms that it ``needs``. The search is quickest
-    with the wide terms first, and then the strongest.
+    with the wide and the nearly redundant terms first, and then the strongest.
     """
     triangle = np.asarray(np.linalg.qr(rows, mode="r"))
     triangle[:, :-1] /= np.linalg.norm(triangle[:, :-1], axis=0)
     search = _Search(triangle, widths, needs)
-    waiting, numbers = [(0, np.zeros(1, dtype=np.int64), largest_fit(triangle))], 0
+    largest = Triangles(triangle[..., None]).quickest()
+    waiting, numbers = [(0, np.zeros(1, dtype=np.int64), largest)], 0
     while waiting:
         depth, bits, fits = waiting.pop()
         numbers += fits.matrices.size

@@ -54,6 +54,11 @@ class Sweep:
             return sse
         return float(self.without_rounding(np.array(sse)))
 
+    @property
+    def inflation(self) -> Array:
+        """The variance inflation factor of each active column."""
+        return (self._errors * self.lengths[self.active]) ** 2
+
     def without_rounding(self, sse: Array) -> Array:
         """Sums of squares, with 0 for those that this fit's rounding alone could explain."""
         coefficients = self._inverse @ self.rows[: len(self.active), -1]
@@ -125,6 +130,8 @@ class Sweep:
         """Gram–Schmidt on all blocks of one width at once, tracking each column's make-up."""
         columns = np.column_stack([columns, np.full(len(columns), -1)])
         left = self._residuals.T[columns]
+        if self.distinct:
+            return np.asarray(np.linalg.qr(left.mT, mode="r"))[:, -1, -1] ** 2
         makeup = self.rows[: len(self.active)].T[columns] @ self._inverse.T
         blur, redundant = self.blur[columns], np.zeros(len(columns), dtype=bool)
         for j in range(columns.shape[1] - 1):

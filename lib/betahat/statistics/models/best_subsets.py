@@ -11,11 +11,11 @@ from betahat.data.arguments import checked
 from betahat.data.design import Design, build_design
 from betahat.errors import BetahatError, listing
 from betahat.numerics.arrays import Array
+from betahat.numerics.factorisation import SAFE_INFLATION
 from betahat.numerics.subsets import TooManyBranchesError, lowest_sse
 from betahat.statistics import selection
 from betahat.statistics.display import Result, Summary, draw
 from betahat.statistics.models.candidates import CRITERIA, Candidates, Criterion
-from betahat.statistics.models.fitting import full_rank_factor
 from betahat.statistics.models.ols import OLSFit
 
 MOST_TERMS = 30
@@ -47,16 +47,15 @@ def best_subsets(formula: Any, data: Any, *, intercept: bool = True) -> "BestSub
     """
     design = build_design(formula, data, intercept=intercept)
     _require_feasible(design)
-    full_rank_factor(design)
     candidates = Candidates.of(design, formula, data)
+    candidates.require_full_rank()
     _require_separate_terms(candidates)
     columns, margins = candidates.columns, candidates.margins
     full = candidates.empty.add(candidates.columns_of(range(len(columns))))
     strength = full.sse_without(columns)
-    order = sorted(
-        range(len(columns)),
-        key=lambda term: (len(margins[term]), len(columns[term]) == 1, -strength[term]),
-    )
+    inflated = set(np.compress(full.inflation > SAFE_INFLATION, full.active))
+    plain = [len(own) == 1 and own[0] not in inflated for own in columns]
+    order = sorted(range(len(columns)), key=lambda j: (len(margins[j]), plain[j], -strength[j]))
     try:
         sse, subsets = lowest_sse(
             candidates.empty.rows[:, [*candidates.columns_of(order), -1]],

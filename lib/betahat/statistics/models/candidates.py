@@ -10,7 +10,11 @@ from betahat.errors import BetahatError
 from betahat.numerics.arrays import Array
 from betahat.numerics.sweep import Sweep
 from betahat.statistics import mlr, selection
-from betahat.statistics.models.fitting import least_squares, require_varying_response
+from betahat.statistics.models.fitting import (
+    full_rank_factor,
+    least_squares,
+    require_varying_response,
+)
 from betahat.statistics.models.ols import OLSFit
 from betahat.statistics.models.recoding import Recoder
 
@@ -82,6 +86,12 @@ class Candidates:
             "aic": selection.aic(log_likelihood, k),
             "bic": selection.bic(log_likelihood, k, n),
         }
+
+    def require_full_rank(self) -> None:
+        """Refuse the largest model whenever least squares would. Only a doubt needs the data."""
+        same_width = len(self.empty.lengths) - 1 == self.design.predictors.shape[1]
+        if not (self.empty.distinct and same_width):
+            full_rank_factor(self.design)
 
     def require_a_model(self, chosen: Collection[int]) -> None:
         """Refuse a choice that has no coefficient."""

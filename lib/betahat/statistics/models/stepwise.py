@@ -16,7 +16,6 @@ from betahat.statistics import selection
 from betahat.statistics.display import Result, Summary, draw
 from betahat.statistics.inference import residual_df
 from betahat.statistics.models.candidates import CRITERIA, Candidates, Criterion
-from betahat.statistics.models.fitting import full_rank_factor
 from betahat.statistics.models.moves import Moves
 from betahat.statistics.models.ols import OLSFit
 
@@ -61,14 +60,14 @@ def stepwise(
     design = build_design(formula, data, intercept=intercept)
     n, k = design.X.shape
     residual_df(n, k=design.intercept + 1)
-    if direction == "backward":
-        if n <= k:
-            raise BetahatError(
-                f"Too few rows: backward elimination starts from all {k} coefficients, and there "
-                f"are only {n} rows. Use direction='forward', or fewer terms."
-            )
-        full_rank_factor(design)
+    if direction == "backward" and n <= k:
+        raise BetahatError(
+            f"Too few rows: backward elimination starts from all {k} coefficients, and there "
+            f"are only {n} rows. Use direction='forward', or fewer terms."
+        )
     candidates = Candidates.of(design, formula, data)
+    if direction == "backward":
+        candidates.require_full_rank()
     steps = list(_search(candidates, direction, criterion))
     candidates.require_a_model(steps[-1].chosen)
     return Stepwise(candidates.names(steps[-1].chosen), direction, criterion, candidates, steps)
