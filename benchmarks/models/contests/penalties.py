@@ -181,6 +181,7 @@ CONTESTS = [
         large=(100_000, 50),
         growth=(20_000, 20),
         problem=partial(regression, levels=0),
+        floor=Entry("XᵀX and XV", arrays=lambda p: (p.X @ (p.X.T @ p.X))[0]),
         in_r=InR(
             "prcomp",
             "fit <- prcomp(d[-ncol(d)], scale. = TRUE); "
