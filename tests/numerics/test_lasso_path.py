@@ -49,3 +49,18 @@ def test_with_no_penalty_a_wide_design_gets_the_exact_fit_of_least_absolute_sum(
     Z, y = rng.normal(size=(10, 40)), rng.normal(size=10)
     parts = linprog(np.ones(80), A_eq=np.hstack([Z, -Z]), b_eq=y).x
     assert lasso_path(Z, y, np.zeros(1))[0] == approx(parts[:40] - parts[40:])
+
+
+def test_a_near_copy_that_enters_late_replaces_its_twin():
+    rng = np.random.default_rng(2152)
+    A = rng.normal(size=(rng.integers(4, 25), rng.integers(1, 9)))
+    X = np.hstack([A, A.round(rng.integers(7, 11)), 2 * A.round(rng.integers(7, 11)) + 1, A])
+    rng = np.random.default_rng(5404)
+    n = rng.integers(8, 12)
+    Z, y = standardised(rng.permutation(X)[:n]), rng.normal(size=n)
+    y -= y.mean()
+    lams = 2 * np.abs(y @ Z).max() * np.geomspace(1, 1e-4, 100)
+    path = lasso_path(Z, y, lams)
+    pull = 2 * (y - path @ Z.T) @ Z
+    assert np.abs(pull).max(axis=1) == approx(lams, abs=1e-8)
+    assert pull[path != 0] == approx((lams[:, None] * np.sign(path))[path != 0], abs=1e-8)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg import svd
 
 from betahat.numerics.arrays import EPS, Array
-from betahat.numerics.gram_axes import gram_axes
+from betahat.numerics.gram_axes import gram_axes, sums_of_squares
 
 # With no more rows or columns than this, the SVD is as quick as the sums of products.
 _FEW = 16
@@ -74,7 +74,7 @@ class Decomposition:
 
     @cached_property
     def _norms(self) -> Array:
-        return np.sqrt(np.vecdot(self.Z, self.Z, axis=0))
+        return np.sqrt(sums_of_squares(self.Z))
 
     @cached_property
     def _axes(self) -> tuple[Array, Array, Array | None]:

@@ -17,7 +17,7 @@ from scipy.linalg import lapack
 
 from betahat.numerics.arrays import EPS, Array
 from betahat.numerics.factorisation import row_blocks, safe_cholesky
-from betahat.numerics.gram_axes import SAFE_RATIO
+from betahat.numerics.gram_axes import SAFE_RATIO, sums_of_squares
 
 # Data with fewer numbers than this is not worth compressing to save memory.
 _FEW_NUMBERS = 2**14
@@ -58,7 +58,7 @@ class Compressed:
 
     def deviations(self, ddof: int) -> Array:
         """Each column's standard deviation: exactly 0 where it is constant but for rounding."""
-        spread = np.sqrt(np.vecdot(self.rows, self.rows, axis=0) / (self.n - ddof))
+        spread = np.sqrt(sums_of_squares(self.rows) / (self.n - ddof))
         return spread * (spread > 4 * EPS * (np.abs(self.origin) + 100 * np.abs(self.offset)))
 
 

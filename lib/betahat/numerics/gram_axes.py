@@ -9,6 +9,11 @@ from betahat.numerics.arrays import Array
 SAFE_RATIO = 1e4
 
 
+def sums_of_squares(Z: Array) -> Array:
+    """That of each column."""
+    return np.vecdot(Z.T, Z.T)
+
+
 def upright(Z: Array) -> Array:
     """Z or its transpose, whichever has the fewer columns."""
     return Z if len(Z) >= Z.shape[1] else Z.T

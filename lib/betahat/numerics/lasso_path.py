@@ -11,7 +11,7 @@ that the active ones span is orthogonal to their least squares residuals, so it 
 
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +25,8 @@ from betahat.numerics.arrays import Array
 _ORTHOGONAL = 1e-11
 _NEGLIGIBLE = 1e-13
 _TIED = 1e-12
+# A coefficient this many times the negligible past 0 has the wrong sign by more than rounding.
+_WRONG = 1000
 # Real paths have one to three pieces for each column that can be active.
 _MOST_PIECES_PER_COLUMN = 100
 _RECENT_PIECES = 16
@@ -53,7 +55,7 @@ def lasso_path(Z: Array, y: Array, lams: Array) -> Array:
     recent: deque[_Piece] = deque(maxlen=_RECENT_PIECES)
     for _ in range(_MOST_PIECES_PER_COLUMN * (min(Z.shape) + 1)):
         recent.appendleft(active.solve(t))
-        t, column, sign = active.next_event(recent[0])
+        t, column, sign = active.next_event(recent)
         reached = bisect_right(rising, -t)
         if reached > done:
             _fill(path, order[done:reached], stops[done:reached], recent, active.negligible)
@@ -80,7 +82,7 @@ def _fill(
         sizes = values * piece.signs
         # At either end of a piece, a coefficient is 0 but for rounding.
         values[sizes <= negligible] = 0
-        wrong = sizes < -1000 * negligible
+        wrong = sizes < -_WRONG * negligible
         if not wrong.any():
             path[rows[:, None], piece.columns] = values
             return
@@ -124,8 +126,9 @@ class _ActiveSet:
         self._residuals[1] = Q @ tilt
         return _Piece(columns, signs, t, dtrtrs(R, effects - t * tilt)[0], dtrtrs(R, tilt)[0])
 
-    def next_event(self, piece: _Piece) -> tuple[float, int, float]:
-        """Where the piece ends; the column; and its new sign, 0 if it leaves."""
+    def next_event(self, recent: Sequence[_Piece]) -> tuple[float, int, float]:
+        """Where the latest piece ends; the column; and its new sign, 0 if it leaves."""
+        piece = recent[0]
         t, least_squares = piece.start, self._residuals[0]
         left = float(least_squares @ least_squares) ** 0.5
         # A column's margin is t * room - excess, so only one with an excess can run out of it.
@@ -143,13 +146,26 @@ class _ActiveSet:
         if not candidates.size:
             return 0, 0, 0
         excess = excess[candidates]
-        # Rounding can put an event above t. On a steep piece several coefficients may be past 0
-        # already, and the first to have crossed must leave, so those keep their order.
-        ceiling = np.where(signs[candidates], t, 2 * t)
-        ends = excess / np.maximum(room[candidates], excess / ceiling)
+        # Rounding can put an event above t.
+        ends = excess / np.maximum(room[candidates], excess / t)
         end = float(ends[ends.argmax()])
+        if end >= t * (1 - _TIED):
+            crossed = possible[columns] & (against * piece.at_start > _WRONG * self.negligible)
+            if crossed.any():
+                return t, self._first_to_cross(recent, crossed), 0
         column = candidates[(ends >= end * (1 - _TIED)).argmax()]
         return min(end, t), column, signs[column]
+
+    def _first_to_cross(self, recent: Sequence[_Piece], crossed: np.ndarray) -> int:
+        """Of coefficients that start past 0, the first to reach it from the last solution.
+
+        A near copy of an active column can enter late, and throw several far past 0 at once.
+        Stepping back along the straight line is Lawson and Hanson's rule for such a case.
+        """
+        piece, last = recent[0], np.zeros((1, self.Z.shape[1]))
+        _fill(last, np.array([0]), np.array([piece.start]), recent, self.negligible)
+        columns = piece.columns[crossed]
+        return int(columns[np.abs(last[0, columns] / piece.at_start[crossed]).argmin()])
 
     def add(self, column: int, sign: float) -> None:
         """Make a column active."""

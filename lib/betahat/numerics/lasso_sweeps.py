@@ -16,6 +16,7 @@ import numpy as np
 
 from betahat.numerics.arrays import Array
 from betahat.numerics.folds import stack_rows
+from betahat.numerics.gram_axes import sums_of_squares
 
 # A column with a smaller share of its sum of squares outside the active ones ends the attempt.
 _LEAST_PIVOT = 1e-6
@@ -29,7 +30,7 @@ Proposal = Callable[[Array], Array | None]
 def swept_paths(Zs: Sequence[Array], ys: Sequence[Array], least_lam: float) -> list[Proposal]:
     """For each Z and y, its path down to that lam."""
     (rows, p), folds = Zs[0].shape, np.arange(len(Zs))
-    scale = np.vecdot(Zs[0], Zs[0], axis=0).max() or 1
+    scale = sums_of_squares(Zs[0]).max() or 1
     most, last = 3 * min(rows, p) // 2 + 20, least_lam / (2 * scale)
     column_of_G, V = _columns_of_products(Zs), np.empty((len(Zs), most, p))
     start = np.array([y @ Z for Z, y in zip(Zs, ys, strict=True)]) / scale

@@ -35,7 +35,7 @@ def partial_components(parts: Decomposition, F: Array, m: int) -> Components:
     del found
     # On its principal axes Z has full rank, so no step can stray into what is only rounding.
     U, d, V = parts.first(parts.rank)
-    on_axes = _steps([np.diag(d)], [U.T @ F], min(m, len(d)), size=np.linalg.norm(F))
+    on_axes = _steps([np.diag(d)], [U.T @ F], min(m, len(d)), size=float(np.linalg.norm(F)))
     small = on_axes[0].components()
     return replace(small, weights=V @ small.weights, rotations=V @ small.rotations)
 

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from betahat.numerics.arrays import Array
-from betahat.numerics.gram_axes import SAFE_RATIO, gram_axes, upright
+from betahat.numerics.gram_axes import SAFE_RATIO, gram_axes, sums_of_squares, upright
 
 # A direction this much shorter than the longest is what rounding leaves of a redundant column.
 _REDUNDANT = 1e-12
@@ -21,7 +21,7 @@ _FEW = 16
 
 def singular_values(Z: Array) -> Array:
     """Those of Z, without the directions in which it has no spread."""
-    axes = gram_axes(Z, _REDUNDANT * np.sqrt(np.vecdot(Z, Z, axis=0).max()))
+    axes = gram_axes(Z, _REDUNDANT * np.sqrt(sums_of_squares(Z).max()))
     s = axes[0] if axes else np.linalg.svdvals(upright(Z))
     return s[s > _REDUNDANT * s[0]]
 

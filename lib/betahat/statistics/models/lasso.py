@@ -9,6 +9,7 @@ from betahat.data.arguments import checked
 from betahat.data.folds import USUAL_FOLDS
 from betahat.data.kinds import Seed
 from betahat.numerics.arrays import Array
+from betahat.numerics.gram_axes import sums_of_squares
 from betahat.numerics.lasso_path import lasso_path, unsolved_error
 from betahat.numerics.lasso_sweeps import Proposal, swept_paths
 from betahat.statistics import penalties
@@ -102,7 +103,7 @@ def _optimality_test(
     Z: Array, y: Array, *, tolerance: float
 ) -> Callable[[Array, Array], np.ndarray]:
     """A test of whether each row of a path meets the optimality conditions at its lam."""
-    allowed, rounding = tolerance * _largest_pull(Z, y), 1e-13 * np.vecdot(Z, Z, axis=0).max()
+    allowed, rounding = tolerance * _largest_pull(Z, y), 1e-13 * sums_of_squares(Z).max()
 
     def is_optimal(path: Array, lams: Array) -> np.ndarray:
         # The formula broadcasts, with a column for each lam.
@@ -121,4 +122,4 @@ def _batches(Z: Array, lams: Array) -> list[slice]:
 
 def _largest_pull(Z: Array, y: Array) -> float:
     """What lam max would be if y lay along the longest column."""
-    return float(2 * np.sqrt(np.vecdot(Z, Z, axis=0).max()) * np.linalg.norm(y))
+    return float(2 * np.sqrt(sums_of_squares(Z).max()) * np.linalg.norm(y))

@@ -91,7 +91,7 @@ class Training:
             lambda others, part: Standardised(others, *self._options).hold_out(part),
             self._rows.folds(),
         )
-        sse = []
+        sse: list[Array] = []
         while batch := list(islice(folds, self._batch)):
             sse += map(_sse, batch, predict(batch))
             del batch
