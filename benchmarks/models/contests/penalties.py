@@ -74,6 +74,11 @@ def their_lasso(X, y):
     return search.fit(StandardScaler().fit_transform(X), y).mse_path_.mean(axis=1)
 
 
+def curves_agree(ours, theirs):
+    """LassoCV cannot standardise in each fold, which shifts the steep part of its curve."""
+    return within(0.002)(ours.min(), theirs.min()) and within(0.05)(ours, theirs)
+
+
 def components(model, formula, data, y):
     return model(formula, data, max_components=COMPONENTS, folds=folds(y)).cv.mse
 
@@ -138,8 +143,7 @@ LASSO = Contest(
     growth=(5_000, 20),
     targets={"small": 4, "large": 4},
     problem=equal_folds,
-    # LassoCV standardises once, not in each fold, and both peers stop short of the solution.
-    agree=within(0.02),
+    agree=curves_agree,
     in_r=in_glmnet(1, "s * 10^seq(0, if (nrow(d) > 120) -3 else -2, length.out = 100)"),
 )
 PLS = Contest(
