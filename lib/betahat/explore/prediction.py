@@ -22,7 +22,7 @@ _CARS, _CURVE = np.split(_BASIS, [len(_MPG)])
 _HIGHEST_RMSE = 9
 
 _ROWS, _PREDICTORS = 30, 5
-_FOLD_COUNTS = np.arange(2, _ROWS + 1)
+_FOLD_COUNTS = range(2, _ROWS + 1)
 
 
 @explorer(

@@ -21,7 +21,7 @@ def fingerprint(answer: object) -> Hashable:
     # The list grows as it is read: each of the student's functions adds what it relies on.
     found: list[tuple[Hashable, Any]] = [("answer", answer)]
     own: list[FunctionType] = []
-    parts: list[Hashable] = []
+    parts: list[tuple[object, ...]] = []
     for name, value in found:
         if isfunction(value) and is_users(value.__code__.co_filename):
             if value not in own:
