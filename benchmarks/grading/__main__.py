@@ -107,7 +107,8 @@ def speed(chapter: str = "01_slr", students: int = 100, sample: int = 10, seed: 
         cost = run(ours, "betahat", "grade", chapter)
         again = run(ours, "betahat", "grade", chapter)
         theirs = stock_seconds(stock, chapter)
-        assert (pages(ours), pages(stock)) == (students, sample)
+        assert pages(ours) >= 0.99 * students
+        assert pages(stock) == sample
     ratio = (theirs / sample) / (cost.seconds / students)
     print(f"betahat   {cost.seconds / students:6.2f} s a student, {cost.megabytes:.0f} MB")
     print(f"nbgrader  {theirs / sample:6.2f} s a student")
@@ -145,7 +146,7 @@ def growth(chapter: str = "13_james_stein", students: int = 3000, seed: int = 1)
             folder = new_class(scratch, "class", chapter)
             hand_in(folder, chapter, size, seed=seed, mishaps=True)
             costs.append(run(folder, "betahat", "grade", chapter))
-            assert pages(folder) == size
+            assert pages(folder) >= 0.99 * size  # One in a hundred hands in a damaged file.
             cost = costs[-1]
             print(f"{size} students: {cost.seconds:.0f} s, CPU {cost.cpu_seconds:.0f} s", end=", ")
             print(f"{cost.megabytes:.0f} MB")

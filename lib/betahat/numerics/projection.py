@@ -31,7 +31,7 @@ class Projection:
     @cached_property
     def basis(self) -> Array:
         """Orthonormal columns that span the weighted X."""
-        basis = np.empty(self.X.shape)
+        basis = np.empty(self.X.shape, order="F")
         for rows in row_blocks(*self.X.shape):
             basis[rows] = self.factor.whiten(self.X[rows]) * self.root_weights[rows, None]
         return basis
