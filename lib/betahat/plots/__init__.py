@@ -1,5 +1,6 @@
 """Figures of data and fits: the ``__all__`` of each module here, loaded on first use."""
 
+from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
@@ -7,22 +8,28 @@ from typing import Any
 
 from betahat.errors import UnknownAttributeError, unknown_name
 
+# Their models load formulaic or scipy.optimize, which a chapter's first figure need not wait for.
+_SEARCHED_LAST = ("causal", "diffusion", "transforms")
+
+
+def _public() -> Iterator[tuple[str, Any]]:
+    names = [module.name for module in iter_modules(__path__)]
+    for name in sorted(names, key=_SEARCHED_LAST.__contains__):
+        module = import_module(f"{__name__}.{name}")
+        yield from ((each, vars(module)[each]) for each in getattr(module, "__all__", []))
+
 
 @cache
-def _public() -> dict[str, Any]:
-    modules = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
-    return {name: vars(each)[name] for each in modules for name in getattr(each, "__all__", [])}
-
-
 def __getattr__(name: str) -> Any:
     if name == "__all__":
-        return sorted(_public())
+        return __dir__()
     if name.startswith("_"):
         raise AttributeError(name)
-    if name not in _public():
-        raise UnknownAttributeError(str(unknown_name("plot", name, sorted(_public()))))
-    return _public()[name]
+    for known, plot in _public():
+        if known == name:
+            return plot
+    raise UnknownAttributeError(str(unknown_name("plot", name, __dir__())))
 
 
 def __dir__() -> list[str]:
-    return sorted(_public())
+    return sorted(dict(_public()))

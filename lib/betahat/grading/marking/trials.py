@@ -11,11 +11,11 @@ from dataclasses import dataclass, field, replace
 
 from betahat.errors import BetahatError, listing
 from betahat.grading.marking.attempts import Attempt, from_cell, from_verdict
-from betahat.grading.marking.needed import needed_cells, relied_on
 from betahat.grading.marking.tests import Check, split_test
 from betahat.grading.marking.verdicts import Examiner
 from betahat.grading.master import Master
 from betahat.grading.names import names_in, words
+from betahat.grading.needed import needed_cells, relied_on
 from betahat.grading.rebuilding import Placed
 from betahat.grading.sandbox import CellRun, Sandbox, Session
 

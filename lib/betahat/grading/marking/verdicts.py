@@ -3,7 +3,7 @@
 import hashlib
 import hmac
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from betahat.checking import Exercise, Function, Verdict, judge, make_cases
@@ -28,13 +28,14 @@ class Examiner:
 
     def verdict(self, session: Session, check: Check, *, hidden: bool) -> Verdict | CellRun:
         """The verdict, or the error that left nothing to judge."""
-        problem = (
-            check.exercise,
-            self._own_file(check),
-            self._hidden_seed(check) if hidden else check.seed,
-            self.sample if check.is_personal else None,
-        )
-        exercise, cases = _exercise(*problem[:2]), _cases(*problem)
+        name, own_file = check.exercise, self._own_file(check)
+        seed = self._hidden_seed(check) if hidden else check.seed
+        sample = self.sample if check.is_personal else None
+        exercise = _exercise(name, own_file)
+        if sample:
+            cases = make_cases(exercise, seed, sample=sample)
+        else:
+            cases = _shared_cases(name, own_file, seed)
         if isinstance(exercise, Function):
             found = session.call(
                 check.expression, cases, refuses=exercise.refuses, allows=exercise.allows
@@ -44,7 +45,7 @@ class Examiner:
             found = value if isinstance(value, CellRun) else [value]
         if isinstance(found, CellRun):
             return found
-        key = (*problem, _digest(found))
+        key = (name, own_file, seed, sample, _digest(found))
         if (verdict := _judged.get(key)) is None:
             verdict = judge(exercise, cases, found)
             if len(_judged) < _MOST_REMEMBERED:
@@ -71,15 +72,15 @@ def _exercise(name: str, own_file: bytes | None) -> Exercise:
 
 
 @lru_cache(maxsize=256)
-def _cases(name: str, own_file: bytes | None, seed: int, sample: str | None) -> list[Case]:
-    return make_cases(_exercise(name, own_file), seed, sample=sample)
+def _shared_cases(name: str, own_file: bytes | None, seed: int) -> list[Case]:
+    return make_cases(_exercise(name, own_file), seed)
 
 
 def _digest(outcomes: Sequence[Outcome]) -> bytes:
     digest = hashlib.blake2b()
     for outcome in outcomes:
         parts = outcome.value or ()
-        digest.update(repr((replace(outcome, value=None), [p.shape for p in parts])).encode())
+        digest.update(repr(vars(outcome) | {"value": [part.shape for part in parts]}).encode())
         for part in parts:
             digest.update(part.tobytes())
     return digest.digest()

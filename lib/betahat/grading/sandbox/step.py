@@ -37,7 +37,7 @@ class Step:
 
 def take_step(child: Child, request: Request, seconds: float, hung: set[str]) -> Step:
     """Send a request and wait for it, interrupting and then giving up when time runs out."""
-    step, progress = Step(), Progress(child, hung)
+    step, progress, is_replayable = Step(), Progress(child, hung), True
     try:
         child.begin(request)
         started = time.monotonic()
@@ -54,10 +54,12 @@ def take_step(child: Child, request: Request, seconds: float, hung: set[str]) ->
         step.usable &= not step.timed_out or child.supervisor.is_alone()
         step.lost |= finished.crowded or bool(step.failure and step.failure.ename == "MemoryError")
     except Lost as loss:
+        # Replaying the quick statement that started them would bring the same crowd back.
+        is_replayable = not child.supervisor.has_other_processes()
         child.signal_all(signal.SIGKILL)
         step.failure, step.lost, step.usable = _failure(*loss.args), True, False
     step.outputs += child.raw_output.kept()
-    if step.lost:
+    if step.lost and is_replayable:
         step.kept_statements = progress.kept_statements()
     return step
 

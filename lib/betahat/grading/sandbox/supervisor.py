@@ -70,6 +70,9 @@ class Supervisor:
             limit = f"{DISK_MEGABYTES} MB or {MOST_FILES:,} files"
             raise Lost("OSError", f"it wrote more than {limit}")
 
+    def has_other_processes(self) -> bool:
+        return len(self._members()) > 1
+
     def is_alone(self) -> bool:
         """Whether the child has no other process or thread."""
         return self._tasks() <= 1

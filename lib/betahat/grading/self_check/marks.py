@@ -8,6 +8,7 @@ from pathlib import Path
 from betahat.errors import BetahatError
 from betahat.grading.master import Master
 from betahat.grading.mishaps import explained
+from betahat.grading.needed import needed_cells
 from betahat.grading.personal import class_key, typed_id
 from betahat.grading.personal.masters import personalised
 from betahat.grading.personal.renaming import SAMPLE
@@ -56,11 +57,12 @@ def mark_notebook(course: Course, path: Path, *, seconds: float = SECONDS_PER_CE
     known = {cell.grade_id for cell in master.released}
     added = {cell.source: cell for cell in handed_in if cell.is_test and cell.grade_id not in known}
     cells = []
-    for placed in rebuild(master, handed_in):
+    rebuilt = rebuild(master, handed_in)
+    for placed in (rebuilt[place] for place in needed_cells(master, rebuilt)):
         cell = added.get(placed.cell.source, placed.cell)
         if placed.origin is not None and cell.is_test:
             cell = replace(cell, source=master.full[placed.origin])
-        if cell.is_code and not _ONLY_AN_EXPLORER.fullmatch(cell.source):
+        if not _ONLY_AN_EXPLORER.fullmatch(cell.source):
             cells.append(cell)
     outcomes = run_cells(
         [cell.source for cell in cells],
@@ -96,7 +98,11 @@ def _master_of(course: Course, path: Path, cells: list[Cell]) -> Master:
             "notebook from one of the chapters; for another assignment, use `nbgrader validate`."
         )
     full = [cell.source for cell in _as_released(read_cells(paths[name]), path, cells)]
-    return Master(paths[name].stem, _as_released(released[name], path, cells), full)
+    own = _as_released(released[name], path, cells)
+    displays = frozenset(
+        index for index, cell in enumerate(own) if cell.is_code and not cell.grade_id
+    )
+    return Master(paths[name].stem, own, full, displays)
 
 
 def _as_released(master: list[Cell], path: Path, cells: list[Cell]) -> list[Cell]:
