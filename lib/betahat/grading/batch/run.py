@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 
-from filelock import FileLock, Timeout
 from sqlalchemy.exc import DatabaseError
 
 from betahat.errors import BetahatError, unknown_name
@@ -17,6 +16,7 @@ from betahat.grading.batch.gradebook import ChapterBook, groups_of
 from betahat.grading.batch.hand_ins import HandIn, read_hand_in
 from betahat.grading.batch.hiding import private_paths
 from betahat.grading.batch.lateness import LatePolicy
+from betahat.grading.batch.lock import alone_in
 from betahat.grading.batch.markers import Marked, Marker
 from betahat.grading.batch.settling import settle
 from betahat.grading.batch.store import Graded, Store
@@ -44,7 +44,7 @@ def grade_chapter(
 ) -> Summary:
     """Grade what is new or changed, and bring late penalties and feedback up to date."""
     students = _students(folder, chapter, only)
-    with _alone_in(folder), folder.gradebook() as gradebook:
+    with _working_in(folder), folder.gradebook() as gradebook:
         assignment = load_assignment(folder, chapter, gradebook, seconds=seconds)
         store = Store(folder, assignment, ChapterBook(gradebook, chapter))
         policy = LatePolicy(folder, store.book.due)
@@ -77,18 +77,11 @@ def _students(folder: ClassFolder, chapter: str, only: Sequence[str]) -> list[st
 
 
 @contextmanager
-def _alone_in(folder: ClassFolder) -> Iterator[None]:
+def _working_in(folder: ClassFolder) -> Iterator[None]:
     with ExitStack() as stack:
         if folder.layout.groupshared:
             stack.callback(os.umask, os.umask(0o002))
-        folder.own_folder.mkdir(exist_ok=True)
-        try:
-            # The system frees the lock of a killed run, once its workers have noticed.
-            stack.enter_context(FileLock(folder.own_folder / "grading.lock", timeout=0.5))
-        except Timeout as error:
-            raise BetahatError(
-                f"Another `betahat grade` is running in {folder.root}. Wait for it to finish."
-            ) from error
+        stack.enter_context(alone_in(folder))
         try:
             yield
         except DatabaseError as error:

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from betahat.errors import BetahatError, listing
 from betahat.grading.batch.hand_ins import TIMESTAMP
+from betahat.grading.batch.lock import alone_in
 from betahat.grading.class_folder import ClassFolder
 from betahat.grading.lms.archive import File, open_download
 from betahat.grading.lms.attempts import Attempt, Attempts, attempts_folder
@@ -38,7 +39,7 @@ def collect_download(
         folder, Masters(folder, chapter), zone_called(timezone) if timezone else None, Outcome()
     )
     listed = read_roster(roster) if roster else None
-    with open_download(path) as files:
+    with open_download(path) as files, alone_in(folder):
         with open_gradebook(folder) as gradebook:
             known = known_students(folder, chapter, gradebook)
             everyone = [*known.values(), *(listed.people.values() if listed else [])]

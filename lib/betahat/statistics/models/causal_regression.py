@@ -51,7 +51,7 @@ class CausalRegression(Result):
         ends = inference.t_interval(self.estimates, self.errors, df=self.df, level=level)
         columns = [self.estimates, self.errors, t, inference.t_p_value(t, df=self.df), *ends]
         names = "coef", "se", "t", "p_value", "lower", "upper"
-        return float_table(np.array(columns), self.design.columns, names)
+        return float_table(columns, self.design.columns, names)
 
     def conf_int(self, level: float = 0.95) -> pd.DataFrame:
         """A confidence interval for each coefficient: ``lower`` and ``upper``."""
