@@ -11,7 +11,7 @@ from betahat.grading.batch.scores import still_flagged
 from betahat.grading.batch.store import Store
 from betahat.grading.batch.summary import Progress, Summary
 from betahat.grading.records import Record, read_record
-from betahat.grading.results import Status
+from betahat.grading.results import Mark, Status
 
 
 def settle(
@@ -67,8 +67,13 @@ def _untouched(record: Record) -> list[str]:
     return [
         notebook.file
         for notebook in record.notebooks
-        if notebook.file and {mark.status for mark in notebook.marks} == {Status.NOT_ATTEMPTED}
+        if notebook.file and notebook.marks and not any(map(_is_tried, notebook.marks))
     ]
+
+
+def _is_tried(mark: Mark) -> bool:
+    # A task awaits a person even when nothing was written for it.
+    return mark.status is not Status.NOT_ATTEMPTED and bool(mark.answers or mark.earned is not None)
 
 
 def _find_marking(
