@@ -120,3 +120,9 @@ def test_personal_data_is_not_applied_to_a_chapter_already_there(betahat, tmp_pa
     betahat("init", tmp_path / "class", "--chapters", "00_start")
     result = betahat("init", tmp_path / "class", "--personal-data")
     assert "as it is (--personal-data is not applied to it)\n01_sums: added" in result.stdout
+
+
+def test_the_environment_need_not_be_active(betahat, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert betahat("init", tmp_path / "class", "--chapters", "01_sums").exit_code == 0
+    assert (tmp_path / "class/release/01_sums/sums.ipynb").exists()

@@ -1,7 +1,6 @@
 """``betahat lab``"""
 
 import os
-import sysconfig
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import quote
@@ -11,6 +10,7 @@ import typer
 from betahat.cli.failures import require_extra
 from betahat.errors import BetahatError, listing
 from betahat.notebooks.chapters import installed_course
+from betahat.notebooks.environment import prefer_own_commands
 from betahat.notebooks.workspace import add_missing_notebooks
 
 DEFAULT_FOLDER = "~/betahat-course"
@@ -33,7 +33,7 @@ def lab(
     require_extra("lab", "jupyterlab")
     # This environment's kernel and commands come before any others of the same names.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
-    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    prefer_own_commands()
     from jupyterlab.labapp import LabApp
     from traitlets.config.loader import KVArgParseConfigLoader
 

@@ -12,6 +12,7 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets.config.loader import PyFileConfigLoader
 
 from betahat.errors import BetahatError, unknown_name
+from betahat.notebooks.environment import prefer_own_commands
 
 SETTINGS = "nbgrader_config.py"
 
@@ -90,6 +91,7 @@ def open_class_folder(folder: Path) -> ClassFolder:
             f"{folder} is not a class folder: it has no {SETTINGS}. Name yours with --course, or "
             "make one with `betahat init`."
         )
+    prefer_own_commands()  # nbgrader runs alembic to make a gradebook.
     layout = CourseDirectory(root=str(folder))
     if settings.exists():
         try:
