@@ -1,5 +1,6 @@
 """From a download to ``submitted/``."""
 
+from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -39,12 +40,14 @@ def collect_download(
         folder, Masters(folder, chapter), zone_called(timezone) if timezone else None, Outcome()
     )
     listed = read_roster(roster) if roster else None
-    with open_download(path) as files, alone_in(folder):
+    with open_download(path) as files, ExitStack() as held:
         with open_gradebook(folder) as gradebook:
             known = known_students(folder, chapter, gradebook)
             everyone = [*known.values(), *(listed.people.values() if listed else [])]
             download = _sorted_out(path, files, run, everyone)
-            found = identify(download.people, known, listed)
+            # Only now, so that a refused download leaves no trace.
+            held.enter_context(alone_in(folder))
+            found = identify(download.people, known_students(folder, chapter, gradebook), listed)
             enrol(folder, chapter, gradebook, found.people)
         if run.zone:
             save_state(settings, {"timezone": run.zone.key})
