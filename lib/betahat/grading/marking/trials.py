@@ -1,7 +1,7 @@
 """Running a rebuilt notebook's tests.
 
-The open run holds no secret, so its outputs can be shown to the student. A closed run has the
-hidden tests and model answers in it, and nothing but marks and the names of mistakes comes out.
+The open run holds no secret until its last cell has run, so its outputs can be shown. A closed run
+has the hidden tests and model answers in it, and only marks and the names of mistakes come out.
 """
 
 import time

@@ -12,6 +12,7 @@ from betahat.checking.running import Outcome
 from betahat.exercises import find
 from betahat.grading.assignment import Assignment
 from betahat.grading.marking.tests import Check
+from betahat.grading.pages.verdicts import declared_mistake
 from betahat.grading.sandbox import CellRun, Session
 
 _MOST_REMEMBERED = 5000
@@ -54,8 +55,8 @@ class Examiner:
 
     def nudge(self, check: Check, mistake: str | None) -> str:
         """The instructor's advice on a known mistake."""
-        known = getattr(_exercise(check.exercise, self._own_file(check)), "mistakes", ())
-        return next((each.nudge for each in known if each.name == mistake), "")
+        declared = declared_mistake(check.exercise, mistake, self._own_file(check) or b"")
+        return declared.nudge if declared else ""
 
     def _own_file(self, check: Check) -> bytes | None:
         return self.assignment.files.get(f"{check.exercise.partition('.')[0]}_exercises.py")
