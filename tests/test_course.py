@@ -6,6 +6,7 @@ import nbformat
 import pytest
 from nbgrader.nbgraderformat import MetadataValidator
 
+from betahat.grading.publishing import address_differences
 from betahat.grading.release import differences
 from betahat.grading.self_check.kernel import run_cells
 from betahat.notebooks.cells import read_cells
@@ -28,8 +29,8 @@ def run_all(path, folder, **environment):
 
 
 def test_the_student_notebooks_are_built_from_the_masters():
-    found = [f"{difference.kind}: {difference.path}" for difference in differences(COURSE, [])]
-    assert found == [], "Run `betahat build`."
+    found = [*address_differences(COURSE, []), *differences(COURSE, [])]
+    assert [f"{each.kind}: {each.path}" for each in found] == [], "Run `betahat build`."
 
 
 def test_no_two_answers_share_a_name():
@@ -49,7 +50,7 @@ def test_a_master_is_valid_and_has_no_outputs(master):
 @each_master
 def test_a_master_starts_with_its_setup_and_tests_each_answer(master):
     code = [cell for cell in read_cells(master) if cell.is_code]
-    assert (code[0].grade_id, code[0].is_locked) == ("setup", True)
+    assert (code[0].id, code[1].grade_id, code[1].is_locked) == ("install", "setup", True)
     tests = [cell for cell in code if cell.is_test]
     answers = [cell.grade_id for cell in code if cell.is_answer]
     assert tests

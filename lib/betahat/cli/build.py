@@ -18,14 +18,20 @@ def build(
         bool, typer.Option("--check", help="Change nothing; fail if course/ is out of date.")
     ] = False,
 ) -> None:
-    """Make course/ from the masters in solutions/."""
+    """Make course/ from the masters in solutions/.
+
+    First writes the repository's address, from pyproject.toml, into the masters and the README.
+    """
     require_extra("grading", "nbgrader")
     course = course_around(Path.cwd())
     if course is None:
         raise BetahatError("There is no solutions/ here. Run this in a copy of the repository.")
+    from betahat.grading.publishing import address_differences
     from betahat.grading.release import differences, mend
 
-    found = differences(course, [Path(chapter).name for chapter in chapters or []])
+    names = [Path(chapter).name for chapter in chapters or []]
+    # One after the other, since course/ is made from the masters as they then stand.
+    found = (each for find in (address_differences, differences) for each in find(course, names))
     left = 0
     for difference in found:
         name, kind = difference.path.relative_to(course.root).as_posix(), difference.kind
@@ -35,7 +41,7 @@ def build(
         else:
             typer.echo(f"{'removed' if kind == 'extra' else 'wrote'}: {name}")
     if left and check:
-        raise BetahatError("course/ does not match solutions/. Run `betahat build`.")
+        raise BetahatError("These files do not match their sources. Run `betahat build`.")
     if left:
         raise BetahatError("An extra file may be somebody's work. Move it out of course/.")
     typer.echo("course/ is up to date.")

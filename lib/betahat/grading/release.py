@@ -21,7 +21,7 @@ _LEFTOVER_MARKER = re.compile(r"(#|=)\s*(BEGIN|END)[\s_]*(SOLUTION|HIDDEN)", re.
 
 @dataclass(frozen=True)
 class Difference:
-    """A file in ``course/`` that is not as the masters say. ``wanted`` is None for an extra one."""
+    """A made file that is not as its source says. ``wanted`` is None for an extra one."""
 
     path: Path
     wanted: str | None
