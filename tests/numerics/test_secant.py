@@ -9,7 +9,9 @@ import betahat as bh
 def by_reweighting(monkeypatch):
     def fit(*data, **options):
         with monkeypatch.context() as patch:
-            patch.setattr("betahat.statistics.models.robust.solve_by_secants", lambda *_: None)
+            patch.setattr(
+                "betahat.statistics.models.robustness.robust.solve_by_secants", lambda *_: None
+            )
             return bh.robust(*data, **options)
 
     return fit

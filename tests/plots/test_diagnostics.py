@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 import betahat as bh
-from betahat.statistics.models.influence import influence
+from betahat.statistics.models.ols.influence import influence
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from betahat.explore.framework import Choice, LogSlider, Numbers, Panel, Pen, Sl
 from betahat.numerics.arrays import Array
 from betahat.plots.style import ACCENT, MUTED, TRUTH
 from betahat.statistics import diffusion
-from betahat.statistics.models.bass_search import best_curve
+from betahat.statistics.models.diffusion.bass_search import best_curve
 
 _YEAR, _PERCENT = datasets.load("home_computers")[["year", "percent"]].to_numpy(float).T
 _LAUNCH_YEAR = 1977

@@ -10,7 +10,7 @@ from betahat.explore.framework import Checkbox, NewSample, Numbers, Panel, Pen, 
 from betahat.numerics.arrays import Array
 from betahat.plots.style import ACCENT, DATA, FIT, MUTED, TRUTH
 from betahat.statistics import causal, slr
-from betahat.statistics.models.match import BALANCED
+from betahat.statistics.models.causal.match import BALANCED
 
 _MEN = datasets.load("lalonde")
 _TREATED = _MEN["treated"].to_numpy() == 1

@@ -23,8 +23,8 @@ from betahat.numerics.lasso_path import lasso_path
 from betahat.numerics.ridge_path import ridge_path
 from betahat.plots.style import ACCENT, DATA, MUTED, TRUTH
 from betahat.statistics import penalties
-from betahat.statistics.models.lasso import lasso
-from betahat.statistics.models.ridge import ridge
+from betahat.statistics.models.penalties.lasso import lasso
+from betahat.statistics.models.penalties.ridge import ridge
 
 _LAMS = np.geomspace(0.1, 10_000, 51)  # the stops of the slider
 _PLANE = ("b₁", -2, 4), ("b₂", -2, 4)

@@ -13,7 +13,7 @@ from betahat.numerics.arrays import Array
 from betahat.numerics.sweep import Sweep
 from betahat.plots.style import ACCENT, DATA, FIT, MUTED, TRUTH
 from betahat.statistics import inference, mlr, prediction, selection
-from betahat.statistics.models.stepwise import stepwise
+from betahat.statistics.models.selection.stepwise import stepwise
 
 _ROWS = 47  # as in the crime data
 _REAL, _OFFERED, _SAMPLES = 3, 10, 200

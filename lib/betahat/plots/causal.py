@@ -11,9 +11,9 @@ from betahat.numerics.arrays import Array, centre
 from betahat.numerics.least_squares import solve
 from betahat.plots.style import ACCENT, DATA, FIT, MUTED, dots, figure
 from betahat.statistics.display import number
-from betahat.statistics.models.did import DiDFit
-from betahat.statistics.models.iv import IVFit
-from betahat.statistics.models.match import BALANCED, MatchFit
+from betahat.statistics.models.causal.did import DiDFit
+from betahat.statistics.models.causal.iv import IVFit
+from betahat.statistics.models.causal.match import BALANCED, MatchFit
 
 __all__ = ["balance_and_overlap", "group_trends", "two_stages"]
 

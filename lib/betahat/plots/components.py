@@ -14,9 +14,9 @@ from betahat.data.kinds import Count
 from betahat.errors import BetahatError
 from betahat.plots.style import ACCENT, DATA, FIT, MUTED, SERIES, dots, figure
 from betahat.statistics.components.principal import require_components
-from betahat.statistics.models.component_fit import ComponentFit
-from betahat.statistics.models.pca import PrincipalComponents
-from betahat.statistics.models.pls import PLSFit
+from betahat.statistics.models.components.component_fit import ComponentFit
+from betahat.statistics.models.components.pca import PrincipalComponents
+from betahat.statistics.models.components.pls import PLSFit
 
 __all__ = ["component_errors", "component_scores", "explained_variation", "scree", "vip_scores"]
 

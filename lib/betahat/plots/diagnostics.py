@@ -16,9 +16,9 @@ from betahat.plots.annotation import draw_trend, name_points, shortened
 from betahat.plots.style import FIT, INK, MUTED, dots, figure
 from betahat.statistics import diagnostics
 from betahat.statistics.diagnostics.thresholds import COOKS_CUTOFFS, RESIDUAL_CUTOFFS
-from betahat.statistics.models.diagnosis import grades
-from betahat.statistics.models.influence import influence, weighted_residuals
 from betahat.statistics.models.ols import OLSFit
+from betahat.statistics.models.ols.diagnosis import grades
+from betahat.statistics.models.ols.influence import influence, weighted_residuals
 
 __all__ = ["diagnostic_panel", "influence_plot", "normal_qq", "residuals_vs_fitted"]
 

@@ -7,7 +7,7 @@ from matplotlib.ticker import MaxNLocator
 from betahat.errors import BetahatError
 from betahat.plots.style import ACCENT, FIT, MUTED, TRUTH, dots, figure
 from betahat.statistics.display import number
-from betahat.statistics.models.bass import BassFit
+from betahat.statistics.models.diffusion.bass import BassFit
 
 __all__ = ["adoption_curves"]
 

@@ -12,12 +12,12 @@ from betahat.errors import BetahatError, unknown_name
 from betahat.plots.levels import draw_level, label_levels, require_drawable
 from betahat.plots.style import ACCENT, DATA, FIT, INK, MUTED, figure
 from betahat.statistics.display import number
-from betahat.statistics.models.linear_hypotheses import (
+from betahat.statistics.models.ols import OLSFit
+from betahat.statistics.models.ols.linear_hypotheses import (
     compare,
     require_least_squares,
     squared_length,
 )
-from betahat.statistics.models.ols import OLSFit
 
 __all__ = ["f_test_geometry", "interaction_lines"]
 

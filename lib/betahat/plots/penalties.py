@@ -11,7 +11,7 @@ from betahat.errors import BetahatError
 from betahat.numerics.arrays import Array
 from betahat.plots.style import ACCENT, DATA, FIT, MUTED, SERIES, dots, figure
 from betahat.statistics.display import number
-from betahat.statistics.models.penalised import PenalisedFit
+from betahat.statistics.models.penalties.penalised import PenalisedFit
 
 __all__ = ["coefficient_path", "penalty_cv_curve", "penalty_panel", "penalty_residuals"]
 

@@ -12,8 +12,8 @@ from betahat.plots.annotation import draw_trend, shortened
 from betahat.plots.diagnostics import Kind, draw_residuals, require_residuals
 from betahat.plots.style import FIT, INK, dots, figure
 from betahat.statistics import diagnostics
-from betahat.statistics.models.influence import influence
 from betahat.statistics.models.ols import OLSFit
+from betahat.statistics.models.ols.influence import influence
 
 __all__ = ["partial_residuals", "residuals_vs_predictors"]
 

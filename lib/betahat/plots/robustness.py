@@ -15,8 +15,8 @@ from betahat.numerics.arrays import Array
 from betahat.plots.style import ACCENT, FIT, MUTED, SERIES, dots, figure
 from betahat.statistics import robustness
 from betahat.statistics.models.fitting import least_squares
-from betahat.statistics.models.resistant import ResistantFit
-from betahat.statistics.models.robust import RobustFit
+from betahat.statistics.models.robustness.resistant import ResistantFit
+from betahat.statistics.models.robustness.robust import RobustFit
 from betahat.statistics.robustness.loss import Loss
 
 __all__ = ["loss_gallery", "robust_against_ols"]

@@ -8,10 +8,10 @@ from matplotlib.ticker import MaxNLocator
 
 from betahat.errors import BetahatError
 from betahat.plots.style import ACCENT, DATA, FIT, MUTED, figure
-from betahat.statistics.models.best_subsets import BestSubsets
-from betahat.statistics.models.candidates import CRITERIA, Criterion
-from betahat.statistics.models.stepwise import Stepwise
-from betahat.statistics.models.tree_importance import TreeImportance
+from betahat.statistics.models.selection.best_subsets import BestSubsets
+from betahat.statistics.models.selection.candidates import CRITERIA, Criterion
+from betahat.statistics.models.selection.stepwise import Stepwise
+from betahat.statistics.models.selection.tree_importance import TreeImportance
 
 __all__ = ["importance_bars", "stepwise_path", "subset_criteria"]
 

@@ -17,7 +17,7 @@ from betahat.statistics.diffusion import (
     period_adoptions,
     starting_values,
 )
-from betahat.statistics.models.bass import bass
+from betahat.statistics.models.diffusion.bass import bass
 
 _Three = tuple[float, float, float]
 

@@ -7,7 +7,7 @@ from betahat.checking import READY_MADE_FITS, Choice, Distractor, Function, Mist
 from betahat.exercises.hypotheses import _cases, _slips
 from betahat.numerics.arrays import Array
 from betahat.statistics import hypotheses, mlr, slr
-from betahat.statistics.models.linear_hypotheses import compare
+from betahat.statistics.models.ols.linear_hypotheses import compare
 
 _EDGES = [
     (_cases.GROUPS, _cases.GROUP_Y, np.array(A))

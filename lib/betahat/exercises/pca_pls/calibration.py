@@ -11,8 +11,8 @@ from betahat.exercises.pca_pls import _cases
 from betahat.numerics.arrays import Array, centre
 from betahat.statistics import components
 from betahat.statistics.components import explained_squares, pls_coefficients, pls_predictions
-from betahat.statistics.models.pcr import pcr
-from betahat.statistics.models.pls import pls
+from betahat.statistics.models.components.pcr import pcr
+from betahat.statistics.models.components.pls import pls
 
 
 def _sd(values: Array) -> Array:

@@ -11,9 +11,9 @@ from betahat.exercises.robust import _cases
 from betahat.numerics.arrays import Array
 from betahat.numerics.least_median import middle_size
 from betahat.statistics import robustness
-from betahat.statistics.models.lad import lad
-from betahat.statistics.models.lms import lms
-from betahat.statistics.models.robust import robust
+from betahat.statistics.models.robustness.lad import lad
+from betahat.statistics.models.robustness.lms import lms
+from betahat.statistics.models.robustness.robust import robust
 from betahat.statistics.robustness import lines
 
 _FOOD, _LIGHT = "food ~ income", "log_light ~ log_temperature"

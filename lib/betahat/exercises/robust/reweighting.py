@@ -11,7 +11,7 @@ from betahat.exercises.robust import _cases, _variants
 from betahat.numerics.arrays import Array
 from betahat.numerics.least_squares import solve
 from betahat.statistics import robustness
-from betahat.statistics.models.robust import robust
+from betahat.statistics.models.robustness.robust import robust
 
 _USUAL = 1.345
 _FIXED_K = "This uses 1.345 whatever is passed. Use the argument k."

@@ -12,7 +12,7 @@ from betahat.numerics.arrays import Array
 from betahat.numerics.sweep import Sweep
 from betahat.statistics import mlr, prediction
 from betahat.statistics.models.ols import ols
-from betahat.statistics.models.stepwise import stepwise
+from betahat.statistics.models.selection.stepwise import stepwise
 
 _SIX = "young_men + education + police60 + jobless_older + inequality + prison_chance"
 _PRODUCT = "police60:inequality"

@@ -9,9 +9,9 @@ import pandas as pd
 from betahat.data.arguments import checked
 from betahat.data.design import Design
 from betahat.data.kinds import Positive
+from betahat.data.one_column import read_one_column
 from betahat.statistics import shrinkage
 from betahat.statistics.display import Result, Summary, draw, number
-from betahat.statistics.models.one_column import read_one_column
 
 
 @checked

@@ -1,0 +1,1 @@
+"""Instruments, difference in differences, and matching."""

@@ -1,0 +1,169 @@
+"""Propensity score matching: one to one, with replacement."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from betahat.data.arguments import checked
+from betahat.data.columns import as_frame, get_column
+from betahat.data.design import Design, build_design
+from betahat.data.formula import parse
+from betahat.data.numbers import require_same_rows
+from betahat.data.one_column import read_one_column
+from betahat.errors import BetahatError, listing
+from betahat.numerics.arrays import Array
+from betahat.numerics.factorisation import RedundantColumnError
+from betahat.numerics.logistic import SeparationError, logistic
+from betahat.statistics.causal import matching
+from betahat.statistics.display import Result, Summary, draw, number
+from betahat.statistics.inference import residual_df
+from betahat.statistics.models.causal.indicators import as_indicator, is_zero_and_one
+from betahat.statistics.models.fitting import redundancy_error
+
+BALANCED = 0.1
+
+
+@checked
+def match(formula: Any, data: Any, *, outcome: Any) -> "MatchFit":
+    """Pair each treated row with the control nearest in propensity score, and compare outcomes.
+
+    A control may be used many times. Of controls that are equally near, the first in the data
+    is taken.
+
+    Parameters
+    ----------
+    formula, data
+        Such as ``"treated ~ x1 + x2"`` and a frame; or the covariates X and the treatment.
+        The treatment is 0 and 1, booleans, or plain labels such as "control" and "treated".
+    outcome
+        The name of a column, or a value for each row. Rows without one are left out.
+
+    Examples
+    --------
+    >>> import betahat as bh
+    >>> men = bh.datasets.load("lalonde")
+    >>> fit = bh.match("treated ~ age + education + race", men, outcome="earnings78")
+    >>> fit.balance.columns.tolist()
+    ['before', 'after']
+    """
+    design, y = _read(formula, data, outcome)
+    residual_df(len(y), k=design.X.shape[1])
+    try:
+        coef, scores = logistic(design.X, design.y, intercept=design.intercept)
+    except RedundantColumnError as redundant:
+        raise redundancy_error(design, redundant) from None
+    except SeparationError as error:
+        raise matching.separation_error(design.columns[error.columns]) from None
+    treated, matches, att = matching.pairs_and_effect(y, design.y, scores)
+    return MatchFit(
+        design,
+        att=att,
+        coef=design.per_column(coef, "coef"),
+        scores=design.per_row(scores, "score"),
+        treated_rows=treated,
+        matched_rows=matches,
+    )
+
+
+def _read(formula: Any, data: Any, outcome: Any) -> tuple[Design, Array]:
+    name = outcome if isinstance(outcome, str) else None
+    if isinstance(formula, str):
+        data = as_frame(data)
+        outcome = outcome if name is None else get_column(data, name)
+        for column in parse(formula, list(data))[0].plain or ():
+            treatment = as_indicator(get_column(data, column), column)
+            data = data.copy(deep=False)
+            data[column] = treatment
+    elif name is not None:
+        raise BetahatError("With (X, treated) there is no frame to look in: pass outcome's values.")
+    else:
+        treatment = as_indicator(data, "treated")
+        labelled = isinstance(data, pd.Series)
+        data = pd.Series(treatment, data.index, name=data.name) if labelled else treatment
+    present = read_one_column(outcome, name or "outcome")
+    gaps = ("outcome", np.where(present.used, 0, np.nan)) if present.left_out else None
+    design = build_design(formula, data, groups=gaps)
+    require_same_rows("outcome", outcome, len(design.used), design.given_labels)
+    if name in design.encoder.levels:
+        raise BetahatError(
+            f"The outcome '{name}' is among the covariates, and matching on it would hide the "
+            "effect. Use only what was measured before the treatment."
+        )
+    if not design.terms:
+        raise BetahatError("There is nothing to match on. Add covariates: 'treated ~ x1 + x2'.")
+    if not is_zero_and_one(design.y):
+        raise BetahatError(
+            f"Among the complete rows, '{design.responses[0]}' must mark some as treated (1) and "
+            "the rest as controls (0). Check it, and the missing values of the other columns."
+        )
+    return design, present.y[design.used[present.used]]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class MatchFit(Result):
+    """``att`` is the average effect on the treated; ``coef`` and ``scores`` are the logistic fit's.
+
+    ``treated_rows`` and ``matched_rows`` are each pair's positions among the rows used.
+    """
+
+    design: Design
+    att: float
+    coef: pd.Series
+    scores: pd.Series
+    treated_rows: np.ndarray
+    matched_rows: np.ndarray
+
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        """For each treated row, its ``control``'s label and their ``distance`` in score."""
+        labels, scores = self.design.labels, self.scores.to_numpy()
+        distance = np.abs(scores[self.treated_rows] - scores[self.matched_rows])
+        columns = {"control": labels[self.matched_rows].to_numpy(), "distance": distance}
+        return pd.DataFrame(columns, labels[self.treated_rows])
+
+    @cached_property
+    def balance(self) -> pd.DataFrame:
+        """Each covariate's standardized difference ``before`` and ``after`` matching."""
+        rivals = {"before": self.design.y == 0, "after": self.matched_rows}
+        differences = {
+            stage: [
+                matching.standardized_difference(values[self.treated_rows], values[rows])
+                for values in self.design.predictors.T
+            ]
+            for stage, rows in rivals.items()
+        }
+        return pd.DataFrame(differences, self.design.columns[self.design.intercept :])
+
+    def plot(self) -> Any:
+        """The balance before and after matching, and the overlap of the scores."""
+        return draw("balance_and_overlap", self)
+
+    def summary(self) -> Summary:
+        scores = self.scores.to_numpy()
+        treated, controls = scores[self.treated_rows], scores[self.design.y == 0]
+        outside = np.count_nonzero((treated > controls.max()) | (treated < controls.min()))
+        values, counts = np.unique(controls, return_counts=True)
+        tied = np.count_nonzero(np.isin(scores[self.matched_rows], values[counts > 1]))
+        uneven = self.balance.index[self.balance["after"].abs() > BALANCED]
+        return Summary(
+            f"Propensity score matching: {self.design.formula}",
+            [
+                self.design.rows_note,
+                f"{len(treated):,} treated, matched to {len(np.unique(self.matched_rows)):,} of "
+                f"{len(controls):,} controls",
+                f"ATT = {number(self.att)}, if every confounder is among the covariates",
+                "Standardized differences:",
+                self.balance,
+                f"Still beyond ±{BALANCED}: {listing(uneven)}." * (len(uneven) > 0),
+                f"Treated rows with a score outside the controls' range: {outside:,}."
+                if outside
+                else "",
+                f"Treated rows with tied controls: {tied:,}. The first in the data was taken, so "
+                "the order of the rows matters."
+                if tied
+                else "",
+            ],
+        )

@@ -1,0 +1,1 @@
+"""PCA, and the regressions on components: PCR and PLS."""

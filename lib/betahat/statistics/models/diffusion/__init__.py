@@ -1,0 +1,1 @@
+"""The Bass model, and the search for its curve."""

@@ -1,0 +1,211 @@
+"""M-estimation with any of the ten losses."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from betahat.data.arguments import checked
+from betahat.data.design import Design, build_design
+from betahat.data.kinds import Level, Positive
+from betahat.data.numbers import as_floats, require_finite
+from betahat.errors import BetahatError, listing
+from betahat.numerics.arrays import Array
+from betahat.numerics.centred import Centred, typical_size
+from betahat.numerics.factorisation import RedundantColumnError, factorise
+from betahat.numerics.reweighting import MOST_STEPS, NotConvergedError, reweight
+from betahat.numerics.secant import solve_by_secants
+from betahat.statistics import inference, robustness
+from betahat.statistics.display import Summary, number
+from betahat.statistics.models.fitting import least_squares
+from betahat.statistics.models.robustness.lad import best_vertex
+from betahat.statistics.models.robustness.resistant import ResistantFit, centred_problem
+from betahat.statistics.robustness.loss import Loss
+
+_CONVEX = ("l1-l2", "fair", "huber")
+
+
+@checked
+def robust(
+    formula: Any,
+    data: Any,
+    *,
+    intercept: bool = True,
+    loss: str | Loss = "huber",
+    tuning: Positive | None = None,
+    start: Any = None,
+) -> "RobustFit":
+    r"""Fit an M-estimate, by iteratively reweighted least squares (rob-03, rob-19).
+
+    .. math:: \sum \psi(r_i/s)\,x_i = 0, \quad s = \operatorname{median} |r_i| \,/\, 0.6745
+
+    Parameters
+    ----------
+    formula, data, intercept
+        As for ``bh.ols``.
+    loss
+        "l2", "l1", "l1-l2", "lp", "fair", "huber", "cauchy", "geman-mcclure", "welsch" or "tukey".
+    tuning
+        The loss's constant, if not the usual one. For "lp" it is the power, from 1 to 2.
+    start
+        A fit of the same model, such as ``bh.lms`` gives, or its coefficients; by default, least
+        squares. It matters for the last four losses, which can have several minima.
+
+    Examples
+    --------
+    >>> import betahat as bh
+    >>> fit = bh.robust("loss ~ air + temperature + acid", bh.datasets.load("stackloss"))
+    >>> fit.coef.round(3).tolist()
+    [-41.026, 0.829, 0.926, -0.128]
+    >>> fit.weights.nsmallest(2).round(2).to_dict()
+    {20: 0.37, 3: 0.5}
+    """
+    loss = _checked_loss(robustness.loss_named(loss).tuned(tuning))
+    design = build_design(formula, data, intercept=intercept)
+    problem = centred_problem(design)
+    start = None if start is None else _starting_coefficients(start, design)
+    steps = 0
+    if loss is robustness.l2:
+        solution = least_squares(design)
+        coef, residuals = solution.coef, solution.residuals
+    elif loss is robustness.l1:
+        # Reweighting only creeps towards the corner at which this minimum lies.
+        coef, residuals = problem.finish(best_vertex(problem)[0])
+    else:
+        shifted, steps = _iterate(problem, loss, start)
+        coef, residuals = problem.finish(shifted)
+        _require_weight_on_every_column(design, residuals, loss)
+    return RobustFit(design, coef, residuals, loss, steps, problem.factor.root)
+
+
+def _checked_loss(loss: Loss) -> Loss:
+    if loss.name != "lp" or loss.tuning is None:
+        return loss
+    if not 1 <= loss.tuning <= 2:
+        raise BetahatError(
+            f"For the lp loss 'tuning' is the power, and must be from 1 to 2, not {loss.tuning:g}. "
+            "Below 1 the loss is not convex; above 2 it is less robust than least squares."
+        )
+    return {1.0: robustness.l1, 2.0: robustness.l2}.get(loss.tuning, loss)
+
+
+def _starting_coefficients(start: Any, design: Design) -> Array:
+    coef, names = getattr(start, "coef", start), design.columns
+    wanted = f"'start' must be a fit of the same model, or a coefficient each for {listing(names)}."
+    if isinstance(coef, str):
+        raise BetahatError(f"{wanted} For instance, pass start=bh.lms(formula, data).")
+    if isinstance(coef, pd.Series) and not isinstance(coef.index, pd.RangeIndex):
+        if set(coef.index) != set(names):
+            raise BetahatError(f"{wanted} It has {listing(coef.index)}.")
+        coef = coef.loc[names]
+    values = np.atleast_1d(as_floats(coef, "start"))
+    if values.shape != names.shape:
+        raise BetahatError(f"{wanted} Its shape is {values.shape}.")
+    require_finite(values, "start")
+    return values
+
+
+def _iterate(problem: Centred, loss: Loss, start: Array | None) -> tuple[Array, int]:
+    weight_of = partial(loss.evaluate, loss.weight_of)
+    try:
+        if loss.name == "lp":
+            # A power has one minimum, the same at every scale. So start near it, and fix the scale.
+            vertex, _ = best_vertex(problem)
+            scale = typical_size(problem.finish(vertex)[1])
+            return reweight(problem, vertex, weight_of, lambda _: scale)
+        if start is None:
+            start = problem.factor.root @ problem.factor.effects
+            start[0] += problem.factor.y_shift
+        shifted, scale_of = problem.shifted(start), robustness.mad_scale
+        if loss.name in _CONVEX and loss.slope_of:
+            psi_of, slope_of = (partial(loss.evaluate, f) for f in (loss.psi_of, loss.slope_of))
+            if found := solve_by_secants(problem, shifted, psi_of, slope_of, scale_of):
+                return found
+        return reweight(problem, shifted, weight_of, scale_of)
+    except NotConvergedError:
+        raise BetahatError(
+            f"The fit with the {loss.name} loss did not converge in {MOST_STEPS:,} steps. Try a "
+            "larger 'tuning', another start, such as start=bh.lad(formula, data), or another loss."
+        ) from None
+
+
+def _require_weight_on_every_column(design: Design, residuals: Array, loss: Loss) -> None:
+    """Refuse a coefficient that rests only on rows which the loss has rejected."""
+    if loss.name not in ("welsch", "tukey"):
+        return
+    kept = robustness.robust_weights(residuals, loss=loss) > 1e-12
+    if kept.all():
+        return
+    try:
+        factorise(design.X, design.y, kept.astype(float), intercept=design.intercept)
+    except RedundantColumnError as redundant:
+        raise BetahatError(
+            f"The {loss.name} loss gives no weight to the rows that determine "
+            f"'{design.columns[redundant.column]}'. Use loss='huber', a larger 'tuning', or "
+            "another start, such as start=bh.lad(formula, data)."
+        ) from None
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class RobustFit(ResistantFit):
+    """An M-estimate, reached in ``steps`` iterations. ``root @ root.T`` is the inverse of X'X."""
+
+    method = "Robust regression"
+    loss: Loss
+    steps: int
+    root: Array
+
+    @cached_property
+    def scale(self) -> float:
+        """The robust scale of the residuals."""
+        return robustness.mad_scale(self.misses)
+
+    @cached_property
+    def weights(self) -> pd.Series:
+        """The final weight of each row. Low weights point to outliers."""
+        return self.design.per_row(robustness.robust_weights(self.misses, loss=self.loss), "weight")
+
+    @property
+    def df_residual(self) -> int:
+        """The rows less the coefficients."""
+        return self.n - len(self.estimates)
+
+    @cached_property
+    def se(self) -> pd.Series:
+        """Large-sample standard errors, as R's ``MASS::rlm`` gives them; NaN where undefined."""
+        s = robustness.standard_error_scale(self.misses, k=len(self.estimates), loss=self.loss)
+        return self.design.per_column(s * np.linalg.norm(self.root, axis=1), "se")
+
+    @cached_property
+    def t(self) -> pd.Series:
+        """Each coefficient over its standard error."""
+        return (self.coef / self.se).rename("t")
+
+    @checked
+    def conf_int(self, level: Level = 0.95) -> pd.DataFrame:
+        """An approximate t interval for each coefficient: ``lower`` and ``upper``."""
+        se = self.se.to_numpy()
+        lower, upper = inference.t_interval(self.estimates, se, df=self.df_residual, level=level)
+        return pd.DataFrame({"lower": lower, "upper": upper}, index=self.design.columns)
+
+    def table(self) -> pd.DataFrame:
+        """A row for each coefficient, with its standard error."""
+        return pd.concat([self.coef, self.se, self.t], axis=1)
+
+    def summary(self) -> Summary:
+        low = self.weights[self.weights < 0.5]
+        lowest = ", ".join(f"{row} ({weight:.2f})" for row, weight in low.nsmallest(5).items())
+        undefined = bool(self.se.isna().all())
+        cause = "with this loss" if self.scale else "when most rows lie exactly on the fit"
+        return Summary(
+            f"{self.method} ({self.loss}): {self.design.formula}",
+            [
+                self.design.rows_note,
+                self.coef.to_frame() if undefined else self.table(),
+                f"Robust scale {number(self.scale)} on {self.df_residual} df",
+                f"Rows with weight below 0.5: {len(low):,}. Lowest: {lowest}" if len(low) else "",
+                f"There are no standard errors {cause}." if undefined else "",
+            ],
+        )

@@ -1,0 +1,1 @@
+"""Choosing predictors: stepwise search, best subsets and tree importance."""

@@ -1,0 +1,145 @@
+"""The terms that a search chooses from, and the scores and fit of any choice of them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any, Literal
+
+from betahat.data.design import Design
+from betahat.data.recoding import Recoder
+from betahat.errors import BetahatError
+from betahat.numerics.arrays import Array
+from betahat.numerics.sweep import Sweep
+from betahat.statistics import mlr, selection
+from betahat.statistics.models.fitting import (
+    full_rank_factor,
+    least_squares,
+    require_varying_response,
+)
+from betahat.statistics.models.ols import OLSFit
+
+Criterion = Literal["aic", "bic", "r2_adj", "cp"]
+CRITERIA: dict[Criterion, str] = {"aic": "AIC", "bic": "BIC", "r2_adj": "adjusted R²", "cp": "Cp"}
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """A design's terms, known by their positions.
+
+    Attributes
+    ----------
+    empty
+        The fit of no terms, and ``total`` its SSE. A search may overwrite the fit.
+    columns
+        The columns of that fit which each term brings, besides those of its margins.
+    margins
+        The terms that each term contains, as ``x:g`` contains ``x`` and ``g``.
+    """
+
+    recoder: Recoder
+    empty: Sweep
+    total: float
+    columns: list[list[int]]
+    margins: list[list[int]]
+
+    @classmethod
+    def of(cls, design: Design, formula: Any, data: Any) -> "Candidates":
+        """From a design and the input that it was built from."""
+        if not design.terms:
+            raise BetahatError("There are no terms to choose from. List some, as in 'y ~ x + z'.")
+        require_varying_response(design)
+        recoder = Recoder.of(design, formula, data)
+        factors = [term.factors for term in design.terms]
+        margins = [
+            [j for j, other in enumerate(factors) if other < own] if len(own) > 1 else []
+            for own in factors
+        ]
+        predictors, spans = _spans(recoder)
+        columns = [
+            sorted(span.difference(*(spans[j] for j in below)))
+            for span, below in zip(spans, margins, strict=True)
+        ]
+        empty = Sweep.start(predictors, design.y, intercept=design.intercept)
+        return cls(recoder, empty, empty.sse, columns, margins)
+
+    @property
+    def design(self) -> Design:
+        """The design with every term."""
+        return self.recoder.design
+
+    def columns_of(self, chosen: Collection[int]) -> list[int]:
+        """The columns that these terms bring."""
+        return list(dict.fromkeys(column for term in chosen for column in self.columns[term]))
+
+    def names(self, chosen: Collection[int]) -> list[str]:
+        """The names of these terms, in the formula's order."""
+        return [self.design.terms[term].name for term in sorted(chosen)]
+
+    def scores(self, sse: Array, k: Array) -> dict[str, Any]:
+        """The criteria of models with these sums of squares and numbers of coefficients."""
+        n = len(self.design.X)
+        degrees: dict[str, Any] = {"df_error": n - k, "df_total": n - self.design.intercept}
+        log_likelihood = selection.log_likelihood(sse, n)
+        return {
+            "sse": sse,
+            "r2_adj": mlr.adjusted_r2(sse, self.total, **degrees),  # type: ignore[arg-type]
+            "aic": selection.aic(log_likelihood, k),
+            "bic": selection.bic(log_likelihood, k, n),
+        }
+
+    def require_full_rank(self) -> None:
+        """Refuse the largest model whenever least squares would. Only a doubt needs the data."""
+        same_width = len(self.empty.lengths) - 1 == self.design.predictors.shape[1]
+        if not (self.empty.distinct and same_width):
+            full_rank_factor(self.design)
+
+    def require_a_model(self, chosen: Collection[int]) -> None:
+        """Refuse a choice that has no coefficient."""
+        if not chosen and not self.design.intercept:
+            raise BetahatError(
+                "No term improves on predicting 0, and there is no intercept, so the chosen model "
+                "is empty. Allow an intercept, or offer other terms."
+            )
+
+    def fit(self, chosen: Collection[int]) -> OLSFit:
+        """The least squares fit of these terms, on the rows that every candidate was judged on."""
+        self.require_a_model(chosen)
+        design = self.recoder.keeping(sorted(chosen))
+        return OLSFit(design, least_squares(design))
+
+
+def _spans(recoder: Recoder) -> tuple[Array, list[set[int]]]:
+    """Predictors, and for each term the columns that it spans whatever else is in the model.
+
+    A factor's coding depends on the other terms: in ``0 + g + h``, h gains a column when g leaves.
+    So each term is taken apart into itself and what is left without each set of its factors. Coded
+    together, those parts have columns that never change.
+    """
+    design = recoder.design
+    spec = design.encoder.spec
+    if spec is None or (design.intercept and all(len(each.factors) == 1 for each in design.terms)):
+        positions = range(-design.intercept, design.predictors.shape[1])
+        return design.predictors, [set(positions[term.columns]) for term in design.terms]
+    from formulaic.parser.types import Term
+
+    categorical = set(spec.factor_contrasts)
+    parts = []
+    for term in recoder.terms:
+        factors = [each for each in term.factors if each in categorical]
+        left_out = (out for size in range(len(factors) + 1) for out in combinations(factors, size))
+        parts.append([[each for each in term.factors if each not in out] for out in left_out])
+    names = [[frozenset(each.expr for each in part) for part in own] for own in parts]
+    distinct = {
+        name: part
+        for pair in zip(names, parts, strict=True)
+        for name, part in zip(*pair, strict=True)
+    }
+    constant = distinct.pop(frozenset(), None) is not None and not design.intercept
+    X, encoder = design.X, design.encoder
+    if constant or len(distinct) > len(design.terms):
+        terms = [Term(part) for part in distinct.values()]
+        X, encoder = recoder.code(terms, len(X), intercept=constant or design.intercept)
+    positions = range(-design.intercept, X.shape[1] - design.intercept)
+    columns = {term.factors: positions[term.columns] for term in encoder.terms}
+    columns[frozenset()] = range(constant)
+    return X[:, design.intercept :], [{j for name in own for j in columns[name]} for own in names]
