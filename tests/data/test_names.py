@@ -27,6 +27,36 @@ def test_a_name_does_not_change_the_fit(d, name, terms):
         assert fit.anova("partial").index.tolist() == expected
 
 
+@pytest.mark.parametrize("term", ["exp({})", "center({})", "I({0} * {0})", "I(`a b c` + {})"])
+@pytest.mark.parametrize("name", ["m²", "x", "yield", f"{MICROGRAMS} per l", "a b", "Ann's", "."])
+def test_any_name_in_backticks_works_inside_a_call(d, name, term):
+    d = d.assign(**{"a b c": d.z})
+    renamed, written = d.rename(columns={"x": name}), term.format(f"`{name}`")
+    fit, plain = bh.ols(f"y ~ {written}", renamed), bh.ols(f"y ~ {term.format('x')}", d)
+    assert fit.coef.to_dict() == approx(
+        {"Intercept": plain.coef.iloc[0], written: plain.coef.iloc[1]}
+    )
+    assert fit.predict(renamed[:2]).tolist() == approx(plain.fitted[:2].tolist())
+
+
+@pytest.mark.parametrize("rest", ["", " + bs(z, df=1, degree=1)"], ids=["ours", "formulaic's"])
+@pytest.mark.parametrize("call", ["log(x)", "C(g)"])
+def test_a_column_named_like_a_call_is_not_that_call(d, call, rest):
+    w = [3, 1, 4, 1, 5, 9]
+    fit = bh.ols(f"y ~ {call} + `{call}`:x{rest}", d.assign(**{call: w}))
+    plain = bh.ols(f"y ~ {call} + w:x{rest}", d.assign(w=w))
+    assert fit.coef.tolist() == approx(plain.coef.tolist())
+
+
+def test_a_column_and_a_call_cannot_both_name_a_coefficient(d):
+    with pytest.raises(bh.BetahatError, match=r"Two coefficients would be named 'log\(x\)'"):
+        bh.ols("y ~ log(x) + .", d.rename(columns={"z": "log(x)"}))
+
+
+def test_backticks_round_a_plain_name_change_nothing(d):
+    assert bh.ols("y ~ x + `x` + z + g - `z`", d).coef.equals(bh.ols("y ~ x + g", d).coef)
+
+
 def test_a_frame_with_numbered_columns_keeps_column_one(d):
     X = d[["z", "x", "g"]].set_axis(range(3), axis=1)
     assert bh.ols(X, d.y).coef["1"] == approx(bh.ols("y ~ z + x + g", d).coef["x"])
@@ -50,6 +80,9 @@ def test_ancova_takes_numbered_columns(d):
         ("y ~ C + C(g)", "C", "column 'C' hides the function"),
         ("y ~ log(a.b)", "a.b", "Write `a.b`"),
         ("y ~ I(x^2)", "x", "not a power"),
+        ("y ~ I(`a b`^2)", "a b", r"In 'I\(`a b` \^ 2\)', \^ is not a power"),
+        ("y ~ log(yield)", "yield", "backticks.*such as yield"),
+        ("`a b` ~ `a b`", "a b", "'a b' is on both sides"),
     ],
 )
 def test_what_python_would_misread_is_explained(d, formula, name, message):

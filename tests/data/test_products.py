@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import betahat as bh
 from betahat.data.design import build_design
+from betahat.data.names import unmarked
 from betahat.data.products import Products
 
 FACTORS = [
@@ -57,7 +58,7 @@ def test_random_terms_have_formulaics_names_order_and_values(seed):
         design.intercept :
     ]
     if ours := design.encoder.spec:
-        assert list(ours.formula) == list(spec.formula)
+        assert [unmarked(str(term)) for term in ours.formula] == list(map(str, spec.formula))
         assert set(ours.factor_contrasts) == set(spec.factor_contrasts)
     assert_allclose(design.X, expected.to_numpy(float), rtol=1e-14)
     assert_allclose(

@@ -18,7 +18,7 @@ from betahat.data.columns import (
     numeric_columns,
     with_levels,
 )
-from betahat.data.names import INTERCEPT, as_python_reads, marked, unmarked
+from betahat.data.names import INTERCEPT, as_python_reads, in_numbers, marked, unmarked
 from betahat.data.numbers import LARGEST, as_floats, require_squarable_columns
 from betahat.data.products import NeedsFormulaicError, Product, Products, multiply_out
 from betahat.data.stacking import stack
@@ -242,7 +242,8 @@ def _evaluate(spec: Any, variables: Mapping[str, Column], n: int) -> tuple[Array
 
     from betahat.data.formula import FUNCTIONS
 
-    aliases = {as_python_reads(marked(name)): values for name, values in variables.items()}
+    spellings = as_python_reads, marked, in_numbers
+    aliases = {spell(name): values for name, values in variables.items() for spell in spellings}
     frame = pd.DataFrame({**aliases, **variables}, index=pd.RangeIndex(n), copy=False)
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -251,12 +252,13 @@ def _evaluate(spec: Any, variables: Mapping[str, Column], n: int) -> tuple[Array
         return np.asarray(matrix, dtype=np.float64), matrix.model_spec
     except DataMismatchWarning as warning:
         levels = str(warning).partition("{")[2].partition("}")[0]
-        factors = listing(term for term in spec.formula if "C(" in str(term))
+        factors = listing(unmarked(str(term)) for term in spec.formula if "C(" in str(term))
         raise BetahatError(
             f"{factors} has a level that the fit never saw: {levels}. Use the levels that it knows."
         ) from None
     except (FormulaicError, TypeError, ValueError) as error:
         raise BetahatError(
-            f"Cannot compute the terms of the formula: {error} A term may use the data's columns, "
-            "numpy as np, and log, exp, sqrt, center, scale, poly, C and I, as in I(x**2)."
+            f"Cannot compute the terms of the formula: {unmarked(str(error))} A term may use the "
+            "data's columns, numpy as np, and log, exp, sqrt, center, scale, poly, C and I, as in "
+            "I(x**2)."
         ) from None

@@ -12,10 +12,10 @@ import numpy as np
 from formulaic import Formula, SimpleFormula
 from formulaic.errors import FormulaicError
 from formulaic.parser.algos import tokenize
-from formulaic.parser.types import Factor, Term
+from formulaic.parser.types import Factor, Term, Token
 from formulaic.transforms import TRANSFORMS
 
-from betahat.data.names import as_python_reads, marked, unmarked
+from betahat.data.names import as_python_reads, in_numbers, marked, unmarked
 from betahat.errors import BetahatError
 
 # What a formula may call besides formulaic's own functions. A spline goes on past its end knots,
@@ -24,6 +24,7 @@ FUNCTIONS = {
     "sqrt": np.sqrt,
     "bs": update_wrapper(partial(TRANSFORMS["bs"], extrapolation="extend"), TRANSFORMS["bs"]),
 }
+_STRING_OR_NAME = re.compile(r"""'[^']*'|"[^"]*"|`([^`]*)`""")
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,30 +54,44 @@ def side_of(names: Sequence[str]) -> Side:
 
 @lru_cache(maxsize=256)
 def _parse(formula: str, columns: tuple[str, ...]) -> tuple[Side, Side, bool]:
-    text = formula.replace("`1`", f"`{marked('1')}`")
     try:
+        text = _with_marked_names(formula)
         parsed = Formula.from_spec(text, context={"__formulaic_variables_available__": columns})
     except (FormulaicError, SyntaxError, ValueError, KeyError) as error:
-        cause = str(error).splitlines()[0]
+        cause = f"{error.msg}." if isinstance(error, SyntaxError) else str(error).splitlines()[0]
         raise BetahatError(
-            f"Cannot read the formula {formula!r}: {cause} Write it like 'y ~ x + z', "
-            "with `backticks` round a name that holds spaces or symbols."
+            f"Cannot read the formula {formula!r}: {unmarked(cause)} Write it like 'y ~ x + z', "
+            "with `backticks` round a name that holds spaces or symbols, or is a word of Python's "
+            "such as yield."
         ) from None
     left, right = getattr(parsed, "lhs", None), getattr(parsed, "rhs", None)
     if not (left and isinstance(left, SimpleFormula) and isinstance(right, SimpleFormula)):
         raise BetahatError(
             f"The formula {formula!r} needs a response, one ~, and terms, like 'y ~ x + z'."
         )
-    for before, token in pairwise(tokenize(formula)):
-        if token.token in ("^", "**") and before.token != ")":
+    for before, token in pairwise(tokenize(text)):
+        if token.token in ("^", "**") and (base := unmarked(before.token)) != ")":
             raise BetahatError(
-                f"In a formula, {before.token}{token.token}2 crosses terms and would change "
-                f"nothing. For a power, write I({before.token}**2)."
+                f"In a formula, {base}{token.token}2 crosses terms and would change "
+                f"nothing. For a power, write I({base}**2)."
             )
     predictors = [term for term in right if term != "1"]
-    if repeated := [term for term in left if term in predictors]:
+    if repeated := [unmarked(str(term)) for term in left if term in predictors]:
         raise BetahatError(f"'{repeated[0]}' is on both sides of the formula. Remove it from one.")
     return _side(list(left)), _side(predictors), len(predictors) < len(right)
+
+
+def _with_marked_names(formula: str) -> str:
+    """The formula with each name in backticks as formulaic must be given it."""
+    text = _STRING_OR_NAME.sub(
+        lambda found: found[0] if found[1] is None else f"`{in_numbers(found[1])}`", formula
+    )
+    # Outside code, `x` and x must stay one factor. Going backwards keeps the positions true.
+    for token in reversed(list(tokenize(text))):
+        if token.kind is Token.Kind.NAME:
+            start, name = token.source_start, marked(unmarked(token.token))
+            text = text[:start] + text[start:].replace(token.token, name, 1)
+    return text
 
 
 @lru_cache(maxsize=256)
@@ -120,17 +135,18 @@ def _require_computable(factor: Factor, available: Sequence[str], used: Collecti
     """Refuse what reads well in R, but means something else as Python."""
     if factor.eval_method.value != "python":
         return
+    text = unmarked(factor.expr)
     for node in ast.walk(_tree(factor)):
         match node:
             case ast.BinOp(op=ast.BitXor(), right=ast.Constant() | ast.UnaryOp(ast.USub())):
-                raise BetahatError(f"In '{factor}', ^ is not a power. Write **, as in I(x**2).")
+                raise BetahatError(f"In '{text}', ^ is not a power. Write **, as in I(x**2).")
             case ast.Attribute() if (name := ast.unparse(node)) in available:
                 raise BetahatError(
-                    f"In '{factor}', a name with a dot needs backticks. Write `{name}`."
+                    f"In '{text}', a name with a dot needs backticks. Write `{name}`."
                 )
             case ast.Call(func=ast.Name(id=name)) if name in used:
                 raise BetahatError(
-                    f"The column '{name}' hides the function that '{factor}' calls. "
+                    f"The column '{name}' hides the function that '{text}' calls. "
                     "Rename the column."
                 )
 

@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 from betahat.data.columns import Column
-from betahat.data.names import INTERCEPT, unmarked
+from betahat.data.names import INTERCEPT, marked
 from betahat.numerics.arrays import Array
 
 # A term, as the text of each of its factors. The intercept has none.
@@ -69,6 +69,7 @@ def multiply_out(
 ) -> tuple[Array, Products]:
     """The matrix of n complete rows. ``state`` is empty for a fit, and the fit's for new rows."""
     texts = dict.fromkeys(text for term in terms for text in term)
+    variables = {marked(name): values for name, values in variables.items()}
     with np.errstate(all="ignore"):
         factors = {text: _columns_of(text, variables, state) for text in texts}
         categorical = {text for text, factor in factors.items() if factor.contrasts}
@@ -89,8 +90,7 @@ def multiply_out(
         X = np.empty((n, len(names)), order="F")
         for position, column in enumerate(columns):
             X[:, position] = reduce(np.multiply, column) if column else 1
-    looked_up = {text for text in texts if unmarked(text) in variables}
-    return X, Products(slices, names, state, categorical, looked_up)
+    return X, Products(slices, names, state, categorical, set(variables))
 
 
 def _needs_every_level(term: Product, categorical: set[str], spanned: set[frozenset[str]]) -> bool:
@@ -122,7 +122,7 @@ class _Factor(NamedTuple):
 def _columns_of(
     text: str, variables: Mapping[str, Column], state: dict[str, dict[str, Any]]
 ) -> _Factor:
-    values = variables.get(unmarked(text))
+    values = variables.get(text)
     if values is None and text.startswith("C(") and (name := text[2:-1]).isidentifier():
         values = variables.get(name)
         if not isinstance(values, pd.Categorical):

@@ -7,6 +7,7 @@ from typing import Any
 from betahat.data.columns import as_frame, get_column
 from betahat.data.design import Design, build_design
 from betahat.data.formula import parse
+from betahat.data.names import unmarked
 from betahat.errors import BetahatError, listing
 
 # A term may hold a quoted name, or a list as in C(g, levels=[1, 2]).
@@ -45,8 +46,8 @@ def build_designs(formula: Any, data: Any, cluster: Any) -> tuple[Design, Design
         raise BetahatError("The bracket names no endogenous term. Write it like [x ~ z].")
     if both := x & (w | z):
         raise BetahatError(
-            f"{listing(sorted(both))} cannot be endogenous and also exogenous or an instrument. "
-            "Write it only on the left of the bracket's ~."
+            f"{unmarked(listing(sorted(both)))} cannot be endogenous and also exogenous or an "
+            "instrument. Write it only on the left of the bracket's ~."
         )
 
     groups = None if cluster is None else ("cluster", cluster)
