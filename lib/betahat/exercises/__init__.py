@@ -1,4 +1,8 @@
-"""The course's exercises: a module per chapter, each with a list named ``EXERCISES``."""
+"""The course's exercises: a package per chapter, and in it a module per subject.
+
+Each module ends with a list named ``EXERCISES``. To add an exercise, declare it in the module of
+its subject and put it in that list. A module whose name starts with _ holds what several share.
+"""
 
 from functools import cache
 from importlib import import_module

@@ -1,4 +1,4 @@
-"""The inputs of chapter 08's functions: a covariate, a response and each row's group number."""
+"""What chapter 08's exercises share: their inputs, and sums over the groups."""
 
 from collections.abc import Callable
 from typing import Any
@@ -64,3 +64,24 @@ def chosen(frame: pd.DataFrame, x: str, y: str, group: str, levels: list[str]) -
     rows = frame[frame[group].isin(levels)].dropna(subset=[x, y])
     codes = pd.Index(levels).get_indexer(pd.Index(rows[group]))
     return numbered(rows[x].to_numpy(float), rows[y].to_numpy(float), codes)
+
+
+def offsets(g: Groups) -> Array:
+    """How far each group's mean x lies above that of all rows."""
+    return g.means(g.x) - g.x.mean()
+
+
+def scatter(g: Groups, slope: float) -> float:
+    """The SSE about lines of any one slope through the groups' means."""
+    return float(own_sse(g, slope).sum())
+
+
+def about_one_line(g: Groups, slope: float) -> float:
+    """The SSE about a line of this slope through the means of all rows."""
+    return float(np.sum((g.y - g.y.mean() - slope * (g.x - g.x.mean())) ** 2))
+
+
+def lines_with(g: Groups, slopes: Array | float) -> tuple[Array, Array]:
+    """The intercepts and the slopes of lines through the groups' means."""
+    intercepts, each_slope = g.lines(slopes).to_numpy().T
+    return intercepts, each_slope

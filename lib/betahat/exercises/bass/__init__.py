@@ -1,5 +1,12 @@
-"""The exercises of chapter 12, the Bass diffusion model: a module per notebook."""
+"""The exercises of chapter 12, the Bass diffusion model."""
 
-from betahat.exercises.bass import curve, fitting
+from betahat.exercises.bass import curve, fitting, forecasts, hazard, peak, starting_values
 
-EXERCISES = [*curve.EXERCISES, *fitting.EXERCISES]
+EXERCISES = [
+    *hazard.EXERCISES,
+    *curve.EXERCISES,
+    *peak.EXERCISES,
+    *starting_values.EXERCISES,
+    *fitting.EXERCISES,
+    *forecasts.EXERCISES,
+]

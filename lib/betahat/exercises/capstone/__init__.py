@@ -1,5 +1,5 @@
 """The milestones of chapter 15, the capstone."""
 
-from betahat.exercises.capstone import defence, estimate
+from betahat.exercises.capstone import defence, estimate, sandwich
 
-EXERCISES = [*estimate.EXERCISES, *defence.EXERCISES]
+EXERCISES = [*estimate.EXERCISES, *sandwich.EXERCISES, *defence.EXERCISES]

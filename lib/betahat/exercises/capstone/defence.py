@@ -1,4 +1,4 @@
-"""The milestones of 15_capstone/2_defence: attacks on the estimate, and the report."""
+"""Attacks on the estimate, and the report (15_capstone/2_defence)."""
 
 import math
 from collections.abc import Callable
@@ -18,7 +18,6 @@ from betahat.exercises.capstone._plan import (
     normal,
     planned_fit,
 )
-from betahat.exercises.capstone.sandwich import SANDWICH_SE
 from betahat.numerics.arrays import Array
 from betahat.statistics import prediction
 from betahat.statistics.models.ols import ols
@@ -246,4 +245,4 @@ REPORT = Written(
     ],
 )
 
-EXERCISES = [SANDWICH_SE, OLD_HOMES, PLACEBO, FORECAST_ERROR, CLAIM, REPORT]
+EXERCISES = [OLD_HOMES, PLACEBO, FORECAST_ERROR, CLAIM, REPORT]

@@ -1,4 +1,4 @@
-"""The milestones of 15_capstone/1_estimate: from raw records to an adjusted comparison."""
+"""From raw records to an adjusted comparison (15_capstone/1_estimate)."""
 
 import numpy as np
 import pandas as pd

@@ -1,4 +1,4 @@
-"""The milestone of 15_capstone/2_defence that is a formula: the sandwich standard error."""
+"""The sandwich standard error (15_capstone/2_defence)."""
 
 from collections.abc import Callable
 
@@ -53,7 +53,7 @@ SANDWICH_SE = Number(
             "degrees of freedom left out",
             _from_parts(lambda d, u, r, factor: _formula(u, r, 1)),
             "Nearly. Residuals run smaller than errors, and the factor that makes up for that is "
-            "missing or too small. Its k counts every coefficient, the neighborhoods' included.",
+            "missing or too small. Its k counts every coefficient, the neighbourhoods' included.",
         ),
         Mistake(
             "factor outside the root",
@@ -103,3 +103,5 @@ SANDWICH_SE = Number(
         "$n$ and $n - k$ are `planned.n` and `planned.df_residual`.",
     ],
 )
+
+EXERCISES = [SANDWICH_SE]

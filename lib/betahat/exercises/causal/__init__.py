@@ -1,10 +1,21 @@
-"""The exercises of chapter 14, cause and effect: a module per method."""
+"""The exercises of chapter 14, cause and effect."""
 
-from betahat.exercises.causal import confounding, differences, instruments, matching
+from betahat.exercises.causal import (
+    balance,
+    clusters,
+    confounding,
+    differences,
+    first_stage,
+    matching,
+    two_stage,
+)
 
 EXERCISES = [
     *confounding.EXERCISES,
-    *instruments.EXERCISES,
+    *two_stage.EXERCISES,
+    *first_stage.EXERCISES,
     *differences.EXERCISES,
+    *clusters.EXERCISES,
     *matching.EXERCISES,
+    *balance.EXERCISES,
 ]

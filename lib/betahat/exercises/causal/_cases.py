@@ -22,7 +22,7 @@ def triple(rng: Generator, n: int) -> tuple[Array, Array, Array]:
 def design(rng: Generator, n: int, count: int) -> Array:
     """A column of ones and some others, well conditioned, with no two at right angles."""
     while True:
-        X = np.column_stack([np.ones(n), columns(rng, n, count)])
+        X = mlr.design_matrix(columns(rng, n, count))
         if np.linalg.cond(X) < 2e3 and np.abs(X.T @ X).min() > 1e-3:
             return X
 

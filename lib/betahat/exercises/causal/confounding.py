@@ -1,4 +1,4 @@
-"""The first exercises of 14_causal/1_instruments: a confounder, and a single instrument."""
+"""A confounder, and a single instrument (14_causal/1_instruments)."""
 
 import numpy as np
 

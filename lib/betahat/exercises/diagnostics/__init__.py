@@ -1,5 +1,17 @@
-"""The exercises of chapter 04, diagnostics: a module per notebook."""
+"""The exercises of chapter 04, diagnostics."""
 
-from betahat.exercises.diagnostics import influence, residuals
+from betahat.exercises.diagnostics import (
+    collinearity,
+    deletion,
+    influence,
+    residual_plots,
+    residuals,
+)
 
-EXERCISES = [*residuals.EXERCISES, *influence.EXERCISES]
+EXERCISES = [
+    *residuals.EXERCISES,
+    *residual_plots.EXERCISES,
+    *deletion.EXERCISES,
+    *influence.EXERCISES,
+    *collinearity.EXERCISES,
+]

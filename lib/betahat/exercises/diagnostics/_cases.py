@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from betahat.exercises import _samples
-from betahat.numerics.arrays import Array, centre
-from betahat.statistics import diagnostics, mlr
+from betahat.numerics.arrays import Array
+from betahat.statistics import diagnostics, mlr, slr
 
 # A far-out row that pulls the line to itself, and a design with a 0/1 column.
 EDGES = (
@@ -16,6 +16,12 @@ EDGES = (
         np.array([2.0, 1, 6, -1, 4, 3]),
     ),
 )
+# What the second notebook may take from the library.
+GIVEN = (
+    "betahat.statistics.diagnostics.influence.leverage",
+    "betahat.statistics.mlr.fit.residuals",
+    "betahat.statistics.mlr.fit.design_matrix",
+)
 
 
 def regression(rng: np.random.Generator, n: int, fewest: int = 1) -> tuple[Array, Array]:
@@ -23,11 +29,11 @@ def regression(rng: np.random.Generator, n: int, fewest: int = 1) -> tuple[Array
     p = fewest if n <= _samples.READABLE else int(rng.integers(2, 5))
     n = max(n, p + 3)
     while True:
-        X = np.column_stack([np.ones(n), _samples.columns(rng, n, p)])
+        X = mlr.design_matrix(_samples.columns(rng, n, p))
         y = _samples.numbers(rng, n)
         if np.linalg.cond(X / np.linalg.norm(X, axis=0)) > 200:
             continue
-        if diagnostics.leverage(X).max() < 0.95 and mlr.sse(X, y) > 0.01 * np.sum(centre(y) ** 2):
+        if diagnostics.leverage(X).max() < 0.95 and mlr.sse(X, y) > 0.01 * slr.syy(y):
             sizes = standardized(X, y) ** 2
             if sizes.min() > 1e-8 and sizes.max() < 0.95 * (n - p - 1):
                 return X, y

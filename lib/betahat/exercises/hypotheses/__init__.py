@@ -1,5 +1,17 @@
-"""The exercises of chapter 03, factors and linear hypotheses: a module per notebook."""
+"""The exercises of chapter 03, factors and linear hypotheses."""
 
-from betahat.exercises.hypotheses import f_test, groups
+from betahat.exercises.hypotheses import (
+    contrasts,
+    f_test,
+    interactions,
+    nested_models,
+    restrictions,
+)
 
-EXERCISES = [*groups.EXERCISES, *f_test.EXERCISES]
+EXERCISES = [
+    *contrasts.EXERCISES,
+    *interactions.EXERCISES,
+    *restrictions.EXERCISES,
+    *f_test.EXERCISES,
+    *nested_models.EXERCISES,
+]

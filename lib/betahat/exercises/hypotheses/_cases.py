@@ -11,6 +11,9 @@ from betahat.statistics.models.ols import OLSFit, ols
 # Three groups of two: the ones, and indicators of the second and third groups.
 GROUPS = np.repeat([[1.0, 0, 0], [1, 1, 0], [1, 0, 1]], 2, axis=0)
 GROUP_Y = np.array([1.0, 3, 4, 6, 9, 11])
+EDGES = [
+    (GROUPS, GROUP_Y, np.array(A)) for A in ([[0.0, 1, -1]], [[0.0, 1, 0], [0, 0, 1]], np.eye(3))
+]
 
 
 def mass_fit(terms: str, penguins: pd.DataFrame) -> OLSFit:

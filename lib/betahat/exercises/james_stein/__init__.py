@@ -1,5 +1,5 @@
 """The exercises of chapter 13, James–Stein shrinkage."""
 
-from betahat.exercises.james_stein import estimator, promise, season
+from betahat.exercises.james_stein import estimator, promise, risk, season
 
-EXERCISES = [*estimator.EXERCISES, *season.EXERCISES, *promise.EXERCISES]
+EXERCISES = [*risk.EXERCISES, *estimator.EXERCISES, *season.EXERCISES, *promise.EXERCISES]

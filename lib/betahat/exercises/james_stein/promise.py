@@ -1,4 +1,4 @@
-"""The second half of 13_james_stein/1_shrinkage: what the theorem promises, and when."""
+"""What the theorem promises, and when (13_james_stein/1_shrinkage)."""
 
 from collections.abc import Callable
 

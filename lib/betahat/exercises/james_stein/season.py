@@ -1,4 +1,4 @@
-"""The numbers of 13_james_stein/1_shrinkage that ask how much of a lead to keep."""
+"""How much of an early lead to keep (13_james_stein/1_shrinkage)."""
 
 import pandas as pd
 

@@ -1,5 +1,21 @@
-"""The exercises of chapter 02, multiple regression: a module per notebook."""
+"""The exercises of chapter 02, multiple regression."""
 
-from betahat.exercises.mlr import fit, uncertainty
+from betahat.exercises.mlr import (
+    adjusted_r2,
+    coefficients,
+    combinations,
+    f_test,
+    projection,
+    standard_errors,
+    weights,
+)
 
-EXERCISES = [*fit.EXERCISES, *uncertainty.EXERCISES]
+EXERCISES = [
+    *coefficients.EXERCISES,
+    *projection.EXERCISES,
+    *adjusted_r2.EXERCISES,
+    *weights.EXERCISES,
+    *standard_errors.EXERCISES,
+    *f_test.EXERCISES,
+    *combinations.EXERCISES,
+]

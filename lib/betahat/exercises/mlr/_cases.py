@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from betahat.exercises import _samples
-from betahat.numerics.arrays import Array, centre
-from betahat.statistics import mlr
+from betahat.numerics.arrays import Array
+from betahat.statistics import mlr, slr
 
 ONE_PREDICTOR = ([[1, 1], [1, 2], [1, 3], [1, 4]], [9, 7, 4, 3])
 INDICATOR = ([[1, 1, 0], [1, 2, 0], [1, 4, 0], [1, 2, 1], [1, 5, 1]], [2, 5, 6, 1, 7])
@@ -15,6 +15,8 @@ EDGES = (ONE_PREDICTOR, INDICATOR, WEAK)
 ENTRY_BY_ENTRY = (
     "On an array, 1 / A and A ** -1 work entry by entry. That is not the matrix inverse."
 )
+# What the reader wrote in the first notebook.
+GIVEN = ("betahat.statistics.mlr.fit.*",)
 
 
 def predictors(rng: np.random.Generator, n: int) -> Array:
@@ -34,13 +36,8 @@ def regression(rng: np.random.Generator, n: int) -> tuple[Array, Array]:
         if len(X) > _samples.READABLE:
             slopes = rng.uniform(-1, 1, X.shape[1] - 1) * y.std() / X[:, 1:].std(axis=0)
             y = np.round(y + X[:, 1:] @ slopes, 3)
-        if 0.02 < mlr.sse(X, y) / sst(y) < 0.98:
+        if 0.02 < mlr.sse(X, y) / slr.syy(y) < 0.98:
             return X, y
-
-
-def sst(y: Array) -> float:
-    """The total sum of squares."""
-    return float(centre(y) @ centre(y))
 
 
 def jobs(frame: pd.DataFrame, *columns: str) -> tuple[Array, Array]:

@@ -78,3 +78,8 @@ def covariance_mistakes(finish: Callable[..., Array]) -> list[Mistake]:
             "This uses XᵀX where C belongs, so it would grow with more data.",
         ),
     ]
+
+
+def estimated_covariance(X: Array, y: Array) -> Array:
+    """The right s²C."""
+    return mlr.coefficient_covariance(X, mlr.error_variance(X, y))

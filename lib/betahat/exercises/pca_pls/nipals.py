@@ -1,4 +1,4 @@
-"""The first exercises of 09_pca_pls/2_nipals: the algorithm, piece by piece."""
+"""Deflation, and the whole of NIPALS (09_pca_pls/2_nipals)."""
 
 from collections.abc import Callable
 from dataclasses import astuple
@@ -7,45 +7,9 @@ import numpy as np
 
 from betahat.checking import Function, Mistake
 from betahat.exercises.pca_pls import _cases
+from betahat.exercises.pca_pls.one_component import ITERATED, Parts, exchanged, half_pass
 from betahat.numerics.arrays import Array
 from betahat.statistics import components
-
-Parts = tuple[Array, ...]
-
-# An iteration may stop a little short of its limit.
-_ITERATED = 1e-4
-
-
-def _half_pass(M: Array, score: Array) -> tuple[Array, Array]:
-    weights = components.x_weights(M, score)
-    return weights, components.x_scores(M, weights)
-
-
-def _weights_over(divisor: Callable[[Array, Array], float | Array]) -> Callable[..., Parts]:
-    def answer(M: Array, score: Array) -> Parts:
-        weights = M.T @ score / divisor(M.T @ score, score)
-        return weights, M @ weights
-
-    return answer
-
-
-def _passes(E: Array, F: Array, count: int, start: int = 0) -> Parts:
-    u = F[:, start]
-    for _ in range(count):
-        w, t = _half_pass(E, u)
-        c, u = _half_pass(F, t)
-    return w, t, c, u
-
-
-def _c_unscaled(E: Array, F: Array) -> Parts:
-    w, t, _, _ = components.converge(E, F)
-    return w, t, F.T @ t, F @ F.T @ t
-
-
-def _c_as_slopes(E: Array, F: Array) -> Parts:
-    w, t, _, _ = components.converge(E, F)
-    c = components.x_loadings(F, t)
-    return w, t, c, F @ c
 
 
 def _slopes(E: Array, t: Array, u: Array) -> tuple[Array, float]:
@@ -96,130 +60,6 @@ def _only_last_slope(E: Array, F: Array, m: int) -> Parts:
     return *matrices, b[-1:]
 
 
-def _exchanged(parts: Parts, first: int, second: int) -> Parts:
-    return tuple(parts[{first: second, second: first}.get(j, j)] for j in range(len(parts)))
-
-
-HALF_PASS = Function(
-    "pca_pls.half_pass",
-    arguments="M, score",
-    reference=_half_pass,
-    inputs=_cases.block_and_score,
-    examples=[([[-1, -2], [-1, 0], [2, 2]], [-1, 0, 1]), ([[1], [0], [-1]], [-2, 1, 1])],
-    mistakes=[
-        Mistake(
-            "weights not scaled",
-            _weights_over(lambda products, score: 1),
-            "The weights point the right way, but their length is not 1.",
-        ),
-        Mistake(
-            "no square root",
-            _weights_over(lambda products, score: products @ products),
-            "This divides by the squared length of the products.",
-        ),
-        Mistake(
-            "divided by the score's length",
-            _weights_over(lambda products, score: float(np.linalg.norm(score))),
-            "This scales by the length of the score. Which vector has to end with length 1?",
-        ),
-        Mistake(
-            "slopes instead of unit weights",
-            _weights_over(lambda products, score: score @ score),
-            "These weights are slopes on the score. Here they must have length 1, "
-            "or b will later apply the slope a second time.",
-            trap="trap-75",
-        ),
-        Mistake(
-            "absolute values summed",
-            _weights_over(lambda products, score: np.abs(products).sum()),
-            "The sizes of these weights add up to 1. It is their squares that should.",
-        ),
-        Mistake(
-            "scores made before scaling",
-            lambda M, score: (_half_pass(M, score)[0], M @ M.T @ score),
-            "The weights are right, but the new scores use them as they were before scaling.",
-        ),
-        Mistake(
-            "scores scaled too",
-            lambda M, score: tuple(v / np.linalg.norm(v) for v in _half_pass(M, score)),
-            "Only the weights have length 1. The scores keep their size.",
-        ),
-        Mistake(
-            "divided by the sum",
-            _weights_over(lambda products, score: products.sum()),
-            "These weights add up to 1. It is their squares that should.",
-        ),
-        Mistake(
-            "divided by the number of weights",
-            _weights_over(lambda products, score: len(products)),
-            "len counts a vector's entries. Its length here is its distance from the origin.",
-        ),
-        Mistake(
-            "old score returned",
-            lambda M, score: (_half_pass(M, score)[0], score),
-            "The weights are right, but the score is the one that came in. Blend the columns of M.",
-        ),
-    ],
-    hints=[
-        "One matrix product gives the product of every column with `score`.",
-        "That is `M.T @ score`, and `np.linalg.norm` gives its length.",
-        "Divide by the length to get `weights`, and return `weights, M @ weights`.",
-    ],
-)
-
-CONVERGE = Function(
-    "pca_pls.converge",
-    arguments="E, F",
-    reference=components.converge,
-    inputs=lambda rng, n: _cases.blocks(rng, n)[:2],
-    examples=[([[-1, -2], [-1, 0], [2, 2]], [[-1], [0], [1]])],
-    tolerance=_ITERATED,
-    mistakes=[
-        Mistake(
-            "one pass only",
-            lambda E, F: _passes(E, F, 1),
-            "This is the first pass, which is exact for one response only. "
-            "Does the new u reach the next pass, and is there a next pass?",
-        ),
-        Mistake(
-            "stops after two passes",
-            lambda E, F: _passes(E, F, 2),
-            "This is the second pass. Is the old t overwritten before you compare with it?",
-        ),
-        Mistake(
-            "c not of length 1",
-            _c_as_slopes,
-            "Your c holds the slopes of F on t. Treat it as you treat w.",
-            trap="trap-75",
-        ),
-        Mistake(
-            "started from the last column",
-            lambda E, F: _passes(E, F, 60, start=-1),
-            "The component is right, but at times its sign is not. Start from F's first column.",
-        ),
-        Mistake(
-            "results out of order",
-            lambda E, F: _exchanged(components.converge(E, F), 1, 2),
-            "All four are right. Return them in the order w, t, c, u.",
-        ),
-        Mistake(
-            "c not scaled",
-            _c_unscaled,
-            "Your c holds raw sums of products, and u inherits their size. Treat c as you treat w.",
-        ),
-        Mistake(
-            "u never updated",
-            lambda E, F: (*_passes(E, F, 1)[:3], F[:, 0]),
-            "Your u is still the first column of F. Step 5 should replace it on every pass.",
-        ),
-    ],
-    hints=[
-        "A pass is two calls of `half_pass`: one on `E` with `u`, one on `F` with `t`.",
-        "Before the loop, set `u = F[:, 0]` and let `t_old` be zeros.",
-        "After each pass, stop if `np.linalg.norm(t - t_old) < 1e-10`; otherwise `t_old = t`.",
-    ],
-)
-
 DEFLATE = Function(
     "pca_pls.deflate",
     arguments="E, F, t, c, u",
@@ -234,7 +74,7 @@ DEFLATE = Function(
         ),
         Mistake(
             "loadings scaled to length 1",
-            _deflating_by(lambda E, t, u: (_half_pass(E, t)[0], _slopes(E, t, u)[1])),
+            _deflating_by(lambda E, t, u: (half_pass(E, t)[0], _slopes(E, t, u)[1])),
             "Weights have length 1, but loadings are slopes, and keep their size.",
         ),
         Mistake(
@@ -302,7 +142,7 @@ NIPALS = Function(
     reference=_nipals,
     inputs=_cases.blocks,
     examples=[([[-1, -2], [-1, 0], [2, 2]], [[-1], [0], [1]], 2)],
-    tolerance=_ITERATED,
+    tolerance=ITERATED,
     mistakes=[
         Mistake(
             "never deflated",
@@ -326,7 +166,7 @@ NIPALS = Function(
         ),
         Mistake(
             "C and P exchanged",
-            lambda E, F, m: _exchanged(_nipals(E, F, m), 2, 3),
+            lambda E, F, m: exchanged(_nipals(E, F, m), 2, 3),
             "All five are right. Return them in the order W, T, C, P, b.",
         ),
         Mistake(
@@ -352,4 +192,4 @@ NIPALS = Function(
     ],
 )
 
-EXERCISES = [HALF_PASS, CONVERGE, DEFLATE, NIPALS]
+EXERCISES = [DEFLATE, NIPALS]

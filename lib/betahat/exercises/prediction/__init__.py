@@ -1,5 +1,10 @@
-"""The exercises of chapter 07, judging predictions: a module per notebook."""
+"""The exercises of chapter 07, judging predictions."""
 
-from betahat.exercises.prediction import cross_validation, new_rows
+from betahat.exercises.prediction import cross_validation, leakage, measures, validation
 
-EXERCISES = [*new_rows.EXERCISES, *cross_validation.EXERCISES]
+EXERCISES = [
+    *measures.EXERCISES,
+    *validation.EXERCISES,
+    *cross_validation.EXERCISES,
+    *leakage.EXERCISES,
+]

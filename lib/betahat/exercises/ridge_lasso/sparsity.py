@@ -1,4 +1,4 @@
-"""The later exercises of 10_ridge_lasso/2_lasso: the path, and what its zeros mean."""
+"""The lasso's path, and what its zeros mean (10_ridge_lasso/2_lasso)."""
 
 from collections.abc import Callable
 

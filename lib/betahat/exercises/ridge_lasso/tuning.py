@@ -1,4 +1,4 @@
-"""The later exercises of 10_ridge_lasso/1_ridge: predicting new rows, and choosing lam."""
+"""Choosing lam by cross-validation (10_ridge_lasso/1_ridge)."""
 
 from collections.abc import Callable
 
@@ -8,33 +8,16 @@ from betahat.checking import Function, Mistake
 from betahat.checking.exercise import Case
 from betahat.exercises import _samples
 from betahat.exercises.ridge_lasso._cases import PAIR, READY_MADE, WIDE_ROWS, raw, standardised
+from betahat.exercises.ridge_lasso.new_rows import pooled, ridge_predict
 from betahat.numerics.arrays import Array, centre
 from betahat.statistics import prediction
-from betahat.statistics.penalties import (
-    ridge_coefficients,
-    ridge_grid,
-    standardise,
-    standardise_new,
-)
+from betahat.statistics.penalties import ridge_coefficients, ridge_grid, standardise
 
 Predictor = Callable[[Array, Array, Array, float], Array]
 
 
-def _on_scale(Z: Array, y: Array, Z_new: Array, lam: float) -> Array:
-    return np.asarray(y.mean() + Z_new @ ridge_coefficients(Z, centre(y), lam))
-
-
-def _predict(X: Array, y: Array, X_new: Array, lam: float) -> Array:
-    return _on_scale(standardise(X), y, standardise_new(X, X_new), lam)
-
-
-def _pooled(X: Array, y: Array, X_new: Array, lam: float) -> Array:
-    Z = standardise(np.vstack([X, X_new]))
-    return _on_scale(Z[: len(X)], y, Z[len(X) :], lam)
-
-
 def _fold_errors(
-    X: Array, y: Array, folds: Array, lams: Array, predict: Predictor = _predict
+    X: Array, y: Array, folds: Array, lams: Array, predict: Predictor = ridge_predict
 ) -> Array:
     """A row for each fold and a column for each lam."""
     return np.array(
@@ -47,11 +30,6 @@ def _fold_errors(
 
 def _without_intercept(Z: Array, y: Array, Z_new: Array, lam: float) -> Array:
     return Z_new @ ridge_coefficients(Z, y, lam)
-
-
-def _new_rows(rng: np.random.Generator, n: int) -> Case:
-    X, n = raw(rng, n + 3), n + int(rng.integers(2))
-    return X[:n], _samples.numbers(rng, n), X[n:], float(rng.choice([0.5, 2, 5, 20]))
 
 
 def _folded(rng: np.random.Generator, n: int) -> Case:
@@ -88,77 +66,6 @@ def _maybe_singular(rng: np.random.Generator, n: int) -> Case:
     Z = standardised(rng, n)
     return (np.column_stack([Z, Z[:, 0]]) if rng.random() < 0.4 else Z,)
 
-
-RIDGE_PREDICT = Function(
-    "ridge_lasso.ridge_predict",
-    arguments="X, y, X_new, lam",
-    reference=_predict,
-    inputs=_new_rows,
-    examples=[([[1], [3], [8]], [2, 3, 7], [[5], [0]], 3.0)],
-    refuses=READY_MADE,
-    mistakes=[
-        Mistake(
-            "mean not added back",
-            lambda X, y, X_new, lam: _predict(X, centre(y), X_new, lam),
-            "These predict the centred response. What did you take off y?",
-        ),
-        Mistake(
-            "new rows on their own scale",
-            lambda X, y, X_new, lam: _on_scale(standardise(X), y, standardise(X_new), lam),
-            "The new rows are standardised among themselves, so one player's prediction depends "
-            "on who else is asked about. Whose means do the coefficients expect?",
-        ),
-        Mistake(
-            "new rows not standardised",
-            lambda X, y, X_new, lam: _on_scale(standardise(X), y, X_new, lam),
-            "The coefficients are per standard deviation, but the new rows are in raw units.",
-        ),
-        Mistake(
-            "new rows not scaled",
-            lambda X, y, X_new, lam: _on_scale(standardise(X), y, X_new - X.mean(axis=0), lam),
-            "The new rows are centred, but the coefficients are per standard deviation.",
-        ),
-        Mistake(
-            "new rows not centred",
-            lambda X, y, X_new, lam: _predict(X, y, X_new + X.mean(axis=0), lam),
-            "The training means have not been taken off the new rows, or out of the intercept.",
-        ),
-        Mistake(
-            "standardised together",
-            _pooled,
-            "The new rows have helped to set the means and deviations. Use X alone.",
-            trap="trap-79",
-        ),
-        Mistake(
-            "raw predictors penalised",
-            lambda X, y, X_new, lam: _on_scale(centre(X), y, X_new - X.mean(axis=0), lam),
-            "The predictors are centred but not scaled, so their units set the charge.",
-            trap="trap-80",
-        ),
-        Mistake(
-            "the n − 1 deviation",
-            lambda X, y, X_new, lam: _predict(X, y, X_new, lam * len(y) / (len(y) - 1)),
-            "This shrinks a little too much, as when the deviation divides by n − 1.",
-            trap="trap-81",
-        ),
-        Mistake(
-            "intercept penalised",
-            lambda X, y, X_new, lam: _predict(X, y, X_new, lam) - y.mean() * lam / (len(y) + lam),
-            "The intercept has been shrunk too. Leave out the column of ones.",
-            trap="trap-82",
-        ),
-        Mistake(
-            "training rows predicted",
-            lambda X, y, X_new, lam: _predict(X, y, X, lam),
-            "These are the fitted values for X. The question is about X_new.",
-        ),
-    ],
-    hints=[
-        "Fit on the standardised `X` and the centred `y`. Then treat `X_new` just as you did `X`.",
-        "`Z_new = (X_new - X.mean(axis=0)) / X.std(axis=0)`: every statistic comes from `X`.",
-        "Multiply `Z_new` by the coefficients with `@`, and add `y.mean()`.",
-    ],
-)
 
 GRID_ENDS = Function(
     "ridge_lasso.grid_ends",
@@ -231,7 +138,7 @@ RIDGE_CV = Function(
         ),
         Mistake(
             "standardised once",
-            lambda X, y, folds, lams: _fold_errors(X, y, folds, lams, _pooled).mean(axis=0),
+            lambda X, y, folds, lams: _fold_errors(X, y, folds, lams, pooled).mean(axis=0),
             "X was standardised on all the rows. Redo it inside each fold.",
             trap="trap-79",
         ),
@@ -289,7 +196,9 @@ RIDGE_CV = Function(
         ),
         Mistake(
             "nothing held out",
-            lambda X, y, folds, lams: [prediction.mspe(y, _predict(X, y, X, lam)) for lam in lams],
+            lambda X, y, folds, lams: [
+                prediction.mspe(y, ridge_predict(X, y, X, lam)) for lam in lams
+            ],
             "This is the error on the rows that were fitted, which always favours the least lam.",
         ),
     ],
@@ -300,4 +209,4 @@ RIDGE_CV = Function(
     ],
 )
 
-EXERCISES = [RIDGE_PREDICT, GRID_ENDS, RIDGE_CV]
+EXERCISES = [GRID_ENDS, RIDGE_CV]

@@ -1,5 +1,17 @@
-"""The exercises of chapter 11, robust regression: a module per notebook."""
+"""The exercises of chapter 11, robust regression."""
 
-from betahat.exercises.robust import breakdown, reweighting
+from betahat.exercises.robust import (
+    breakdown,
+    least_absolute,
+    least_median,
+    reweighting,
+    scale_and_weights,
+)
 
-EXERCISES = [*reweighting.EXERCISES, *breakdown.EXERCISES]
+EXERCISES = [
+    *scale_and_weights.EXERCISES,
+    *reweighting.EXERCISES,
+    *least_absolute.EXERCISES,
+    *least_median.EXERCISES,
+    *breakdown.EXERCISES,
+]

@@ -1,5 +1,17 @@
-"""The exercises of chapter 06, choosing a model: a module per notebook."""
+"""The exercises of chapter 06, choosing a model."""
 
-from betahat.exercises.selection import criteria, search
+from betahat.exercises.selection import (
+    aic_and_bic,
+    comparing_models,
+    importance,
+    mallows_cp,
+    search,
+)
 
-EXERCISES = [*criteria.EXERCISES, *search.EXERCISES]
+EXERCISES = [
+    *aic_and_bic.EXERCISES,
+    *mallows_cp.EXERCISES,
+    *comparing_models.EXERCISES,
+    *search.EXERCISES,
+    *importance.EXERCISES,
+]

@@ -1,5 +1,21 @@
-"""The exercises of chapter 01, simple linear regression: a module per notebook."""
+"""The exercises of chapter 01, simple linear regression."""
 
-from betahat.exercises.slr import line, prediction, uncertainty
+from betahat.exercises.slr import (
+    anova,
+    correlation,
+    interval_and_test,
+    line,
+    noise,
+    prediction,
+    standard_error,
+)
 
-EXERCISES = [*line.EXERCISES, *uncertainty.EXERCISES, *prediction.EXERCISES]
+EXERCISES = [
+    *correlation.EXERCISES,
+    *line.EXERCISES,
+    *noise.EXERCISES,
+    *standard_error.EXERCISES,
+    *interval_and_test.EXERCISES,
+    *prediction.EXERCISES,
+    *anova.EXERCISES,
+]

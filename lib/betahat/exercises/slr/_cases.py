@@ -1,4 +1,4 @@
-"""The fixed inputs of the chapter's exercises."""
+"""What chapter 01's exercises share: fixed inputs, data, and what an answer may call."""
 
 import pandas as pd
 
@@ -11,8 +11,18 @@ SCATTERED = (FALLING, TIED, LEVEL)
 
 # Not for standard errors: a textbook shortcut can round this SSE to just below 0.
 EXACT = ([0, 1, 3, 4], [5, 3, -1, -3])
+EDGES = (*SCATTERED, EXACT)
+# What the first notebook built, and the t table.
+GIVEN = ("betahat.statistics.slr.line.*", "betahat.statistics.inference.t_critical")
+# The third notebook also has s².
+GIVEN_LATER = (*GIVEN, "betahat.statistics.slr.variation.error_variance")
 
 
 def geyser(eruptions: pd.DataFrame) -> tuple[Array, Array]:
     """The predictor and the response of the data set ``faithful``."""
     return eruptions["duration"].to_numpy(float), eruptions["wait"].to_numpy(float)
+
+
+def beer(volunteers: pd.DataFrame) -> tuple[Array, Array]:
+    """The predictor and the response of the data set ``beer``."""
+    return volunteers["beers"].to_numpy(float), volunteers["bac"].to_numpy(float)

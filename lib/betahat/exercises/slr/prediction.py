@@ -1,19 +1,15 @@
-"""The exercises of 01_slr/3_prediction: the two intervals and the analysis of variance."""
+"""Intervals for the mean response and for a new y (01_slr/3_prediction)."""
 
 import numpy as np
-import pandas as pd
 
-from betahat.checking import Choice, Distractor, Function, Mistake, Number, Written
+from betahat.checking import Function, Mistake, Number
 from betahat.checking.exercise import Case
 from betahat.data.kinds import Values
 from betahat.exercises import _samples
-from betahat.exercises.slr import uncertainty
-from betahat.exercises.slr._cases import EXACT, FALLING, LEVEL, SCATTERED, TIED, geyser
+from betahat.exercises.slr._cases import FALLING, GIVEN_LATER, LEVEL, TIED, geyser
 from betahat.exercises.slr._intervals import multiplier_mistakes
 from betahat.numerics.arrays import Array
 from betahat.statistics import inference, slr
-
-_GIVEN = (*uncertainty.GIVEN, "betahat.statistics.slr.variation.error_variance")
 
 
 def _line_and_new_x(rng: np.random.Generator, n: int) -> Case:
@@ -34,17 +30,13 @@ def _with_variance(x: Array, x_new: float, variance: float) -> Values:
     return np.sqrt(slr.prediction_variance(x, x_new, variance))
 
 
-def _msr_with(eruptions: pd.DataFrame, true_slope: float = -0.5, variance: float = 36) -> float:
-    return slr.expected_msr(geyser(eruptions)[0], true_slope, variance)
-
-
 MEAN_SE = Function(
     "slr.mean_se",
     arguments="x, y, x_new",
     reference=slr.mean_se,
     inputs=_line_and_new_x,
     examples=[(*FALLING, 2.5), (*TIED, 0.0), (*LEVEL, 40.0)],
-    allows=_GIVEN,
+    allows=GIVEN_LATER,
     mistakes=[
         Mistake(
             "distance term dropped",
@@ -103,7 +95,7 @@ PREDICTION_INTERVAL = Function(
     reference=slr.prediction_interval,
     inputs=lambda rng, n: (*_line_and_new_x(rng, n), _samples.level(rng)),
     examples=[(*FALLING, 2.5, 0.95), (*TIED, 0.0, 0.5), (*LEVEL, 40.0, 0.999)],
-    allows=_GIVEN,
+    allows=GIVEN_LATER,
     mistakes=[
         Mistake(
             "the interval for the mean",
@@ -235,171 +227,4 @@ BE_BACK_BY = Number(
     ],
 )
 
-AVERAGE_MSR = Number(
-    "slr.average_msr",
-    data="faithful",
-    reference=_msr_with,
-    why="MSE would average 36. A slope of +0.5 would lift MSR above that by just as much.",
-    mistakes=[
-        Mistake(
-            "slope not squared",
-            lambda eruptions: 36 - 0.5 * slr.sxx(eruptions["duration"]),
-            "This is negative, and a mean square cannot be. Should the slope's sign matter?",
-            trap="trap-14",
-        ),
-        Mistake(
-            "sign dropped, slope not squared",
-            lambda eruptions: 36 + 0.5 * slr.sxx(eruptions["duration"]),
-            "This uses the size of the slope as it stands. Do the two terms have the same units?",
-            trap="trap-14",
-        ),
-        Mistake(
-            "brackets missing",
-            lambda eruptions: 36 - 0.25 * slr.sxx(eruptions["duration"]),
-            "This subtracts the slope's part. Python reads -0.5**2 as -(0.5**2).",
-        ),
-        Mistake(
-            "σ taken for the variance",
-            lambda eruptions: _msr_with(eruptions, variance=6),
-            "This adds σ, in minutes, to a term in squared minutes.",
-        ),
-        Mistake(
-            "noise left out",
-            lambda eruptions: _msr_with(eruptions, variance=0),
-            "This is MSR for points exactly on the line. The line fits some noise too.",
-        ),
-    ],
-    hints=[
-        "MSR has a part from the noise and a part from the trend. The waits are not needed.",
-        "$S_{xx}$ is `bh.slr.sxx(duration)`. Both $\\sigma$ and $\\beta_1$ enter as squares.",
-        "Add `6**2` to `(-0.5) ** 2` times $S_{xx}$, keeping the brackets.",
-    ],
-)
-
-WEAK_SLOPE = Choice(
-    "slr.weak_slope",
-    correct="b",
-    why="MSR exceeds MSE on average, not in every sample. A small F cannot show that β₁ = 0.",
-    mistakes=[
-        Distractor(
-            "a",
-            "an average taken for a guarantee",
-            "The inequality is between expectations. Set the explorer's slope to 0.1 and "
-            "draw a few samples.",
-            trap="trap-15",
-        ),
-        Distractor(
-            "c",
-            "slope not squared",
-            "Turn the data upside down: the slope changes sign. Does SSR change?",
-            trap="trap-14",
-        ),
-        Distractor(
-            "d",
-            "mean squares confused with sums",
-            "SST = SSR + SSE sets no order on SSR and SSE, nor on their mean squares.",
-        ),
-    ],
-    hints=[
-        "MSR and MSE both change from sample to sample.",
-        "Set the explorer's slope to 0.1, then to −0.1, and watch F over several samples.",
-        r"When $\beta_1^2 S_{xx}$ is small beside $\sigma^2$, the two expectations nearly agree.",
-    ],
-)
-
-R_SQUARED = Function(
-    "slr.r_squared",
-    arguments="x, y",
-    reference=slr.r2,
-    inputs=_samples.line,
-    examples=(*SCATTERED, EXACT),
-    allows=_GIVEN,
-    mistakes=[
-        Mistake(
-            "the share left over",
-            lambda x, y: 1 - slr.r2(x, y),
-            "This is 0 for a perfect fit. It is the share that the line does not account for.",
-        ),
-        Mistake("the correlation", slr.correlation, "This can be negative, and a share cannot."),
-        Mistake(
-            "divided by SSE",
-            lambda x, y: np.divide(slr.ssr(x, y), slr.sse(x, y)),
-            "This compares one part with the other, and can pass 1. A share is of the whole.",
-        ),
-        Mistake(
-            "MSE taken for SSE",
-            lambda x, y: 1 - slr.error_variance(x, y) / slr.syy(y),
-            "This sets a mean square against a sum. The error variance is SSE/(n − 2), not SSE.",
-        ),
-        Mistake(
-            "slope not squared",
-            lambda x, y: slr.sxy(x, y) / slr.syy(y),
-            "This has b₁·Sxx on top, which can be negative. SSR is a sum of squares.",
-        ),
-        Mistake(
-            "total not centred",
-            lambda x, y: 1 - slr.sse(x, y) / (y @ y),
-            "This measures y's variation from 0, so adding 100 to every y would raise it.",
-        ),
-        Mistake(
-            "mean squares used",
-            lambda x, y: 1 - slr.error_variance(x, y) / slr.sample_variance(y),
-            "This divides each sum by its degrees of freedom, giving chapter 2's adjusted R².",
-        ),
-    ],
-    hints=[
-        "You need the total sum of squares, and either one of its two parts.",
-        "SST is `bh.slr.syy(y)`, and SSE is the sum of the squared `bh.slr.residuals(x, y)`.",
-        "SSR is SST minus SSE. Divide it by SST.",
-    ],
-)
-
-TWO_LABS = Choice(
-    "slr.two_labs",
-    correct="d",
-    why="SSR is b₁²·Sxx, so spreading x out raises R² with the same line and the same noise.",
-    mistakes=[
-        Distractor(
-            "a",
-            "higher R² read as a better model",
-            "R² checks no assumption. Anscombe's arch has the same R² as his straight cloud.",
-            trap="trap-16",
-        ),
-        Distractor(
-            "b",
-            "R² read as precision",
-            "At x̄, the width of a prediction interval depends on s and n. Compare them.",
-            trap="trap-16",
-        ),
-        Distractor(
-            "c",
-            "R² read as the size of the effect",
-            "The effect of a beer is the slope. SSR depends on the slope and on what else?",
-        ),
-    ],
-    hints=[
-        "The labs have the same n and s, so they have the same SSE.",
-        r"Then the difference lies in $\mathrm{SSR} = b_1^2 S_{xx}$.",
-        "Could the two values of SSR differ even if the slopes were equal?",
-    ],
-)
-
-NOTE_TO_RANGER = Written(
-    "slr.note_to_ranger",
-    hints=[
-        "Give the time and the range first. Then say what the range promises, without symbols.",
-        "Her colleague's interval answers a real question. Which one, and do visitors ask it?",
-        "For the limit, think of when the data were taken, or of which durations are rare in them.",
-    ],
-)
-
-EXERCISES = [
-    MEAN_SE,
-    PREDICTION_INTERVAL,
-    BE_BACK_BY,
-    AVERAGE_MSR,
-    WEAK_SLOPE,
-    R_SQUARED,
-    TWO_LABS,
-    NOTE_TO_RANGER,
-]
+EXERCISES = [MEAN_SE, PREDICTION_INTERVAL, BE_BACK_BY]

@@ -1,5 +1,19 @@
-"""The exercises of chapter 05, transformations: a module per notebook."""
+"""The exercises of chapter 05, transformations."""
 
-from betahat.exercises.transforms import logs, powers
+from betahat.exercises.transforms import (
+    back_transforms,
+    best_power,
+    box_cox,
+    percentages,
+    polynomials,
+    spread,
+)
 
-EXERCISES = [*powers.EXERCISES, *logs.EXERCISES]
+EXERCISES = [
+    *spread.EXERCISES,
+    *box_cox.EXERCISES,
+    *best_power.EXERCISES,
+    *percentages.EXERCISES,
+    *back_transforms.EXERCISES,
+    *polynomials.EXERCISES,
+]

@@ -1,10 +1,15 @@
-"""Inputs with a positive response, for both notebooks of chapter 05."""
+"""What chapter 05's exercises share: chiefly inputs with a positive response."""
 
 import numpy as np
 
+from betahat.checking.exercise import STATISTICS_PACKAGES
 from betahat.exercises import _samples
 from betahat.numerics.arrays import Array
 from betahat.statistics import mlr
+
+READY_MADE = (*STATISTICS_PACKAGES, "scipy.*boxcox*")
+EDGE_POWERS = (0.0, 0.01, -0.01, 1.0, -1.0)
+SIDES = np.array([-1, 1])
 
 
 def positive(rng: np.random.Generator, n: int) -> Array:

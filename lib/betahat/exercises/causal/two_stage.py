@@ -1,18 +1,14 @@
-"""The later exercises of 14_causal/1_instruments: two-stage least squares."""
-
-from collections.abc import Callable
+"""Two-stage least squares and its standard errors (14_causal/1_instruments)."""
 
 import numpy as np
-import pandas as pd
 from numpy.linalg import inv, pinv
 from numpy.typing import NDArray
 
-from betahat.checking import Choice, Distractor, Function, Mistake, Number, Written
+from betahat.checking import Choice, Distractor, Function, Mistake
 from betahat.exercises.causal import _cases
 from betahat.numerics.arrays import Array
 from betahat.statistics import causal, mlr
 
-_CONTROLS = ["experience", "black", "south"]
 _BINARY = ([[1, 1], [1, 3], [1, 4], [1, 6]], [2, 8, 10, 12], [[1, 0], [1, 0], [1, 1], [1, 1]])
 
 
@@ -35,24 +31,6 @@ def _s2(X: Array, y: Array, Z: Array) -> float:
 
 def _roots(matrix: NDArray[np.floating]) -> Array:
     return np.sqrt(np.diag(matrix))
-
-
-def _from_sums(formula: Callable[..., float]) -> Callable[[Array, Array, Array], float]:
-    """A wrong F, written in terms of the two sums of squares and the sizes n, k and L."""
-    return lambda x, W, added: formula(
-        mlr.sse(W, x), mlr.sse(np.hstack([W, added]), x), *W.shape, added.shape[1]
-    )
-
-
-def _strength(men: pd.DataFrame, controls: list[str], moved: str = "education") -> float:
-    exogenous = np.column_stack([np.ones(len(men)), men[controls]])
-    return causal.first_stage_f(
-        men[moved].to_numpy(float), exogenous, men[["near"]].to_numpy(float)
-    )
-
-
-def _rural(men: pd.DataFrame) -> pd.DataFrame:
-    return men[men["urban"] == 0]
 
 
 TWO_STAGE = Function(
@@ -251,147 +229,4 @@ BETTER_FIT = Choice(
     hints=["What does least squares minimise? Could the comparison have come out the other way?"],
 )
 
-FIRST_STAGE_F = Function(
-    "causal.first_stage_f",
-    arguments="x, exogenous, instruments",
-    reference=causal.first_stage_f,
-    inputs=_cases.first_stage,
-    examples=[([1, 3, 4, 6], [[1], [1], [1], [1]], [[0], [0], [1], [1]])],
-    mistakes=[
-        Mistake(
-            "overall F of the first stage",
-            lambda x, W, added: causal.first_stage_f(x, W[:, :1], np.hstack([W[:, 1:], added])),
-            "This tests every predictor, so good controls can hide a useless instrument. Which "
-            "columns belong in both fits?",
-        ),
-        Mistake(
-            "controls left out",
-            lambda x, W, added: causal.first_stage_f(x, W[:, :1], added),
-            "This tests the instruments with only an intercept beside them. Keep every exogenous "
-            "column.",
-        ),
-        Mistake(
-            "not divided by L",
-            _from_sums(lambda short, long, n, k, L: (short - long) / long * (n - k - L)),
-            "This is right for one instrument. With several, you need the gain for each.",
-        ),
-        Mistake(
-            "instruments not counted",
-            _from_sums(lambda short, long, n, k, L: (short - long) / L / long * (n - k)),
-            "The larger fit estimates a coefficient for each instrument too. Check its degrees of "
-            "freedom.",
-        ),
-        Mistake(
-            "exogenous columns not counted",
-            _from_sums(lambda short, long, n, k, L: (short - long) / L / long * (n - L)),
-            "The degrees of freedom take off the instruments only. What else did the larger fit "
-            "estimate?",
-        ),
-        Mistake(
-            "intercept counted twice",
-            _from_sums(lambda short, long, n, k, L: (short - long) / L / long * (n - k - L - 1)),
-            "This is one degree of freedom short. The ones are already among the exogenous "
-            "columns.",
-        ),
-        Mistake(
-            "smaller fit underneath",
-            _from_sums(lambda short, long, n, k, L: (short - long) / L / short * (n - k - L)),
-            "This estimates the noise from the fit without instruments, which still holds their "
-            "effect.",
-        ),
-        Mistake(
-            "brackets missing",
-            _from_sums(lambda short, long, n, k, L: (short - long) / L / long / (n - k - L)),
-            "Python reads a / b / c as a / (b * c). Put the denominator in brackets.",
-        ),
-        Mistake(
-            "instruments alone in the second fit",
-            lambda x, W, added: (
-                (mlr.sse(W, x) / mlr.sse(added, x) - 1)
-                * (len(x) - W.shape[1] - added.shape[1])
-                / added.shape[1]
-            ),
-            "Your second fit has only the instruments. It must keep the exogenous columns too.",
-        ),
-        Mistake(
-            "no degrees of freedom",
-            _from_sums(lambda short, long, n, k, L: (short - long) / long),
-            "This compares sums of squares. Divide each by its degrees of freedom first.",
-        ),
-        Mistake(
-            "noise not divided",
-            _from_sums(lambda short, long, n, k, L: (short - long) / L / long),
-            "The larger fit's sum of squares must be divided by its degrees of freedom too.",
-        ),
-    ],
-    hints=[
-        "Fit `x` twice, with and without the instruments, and keep each sum of squared residuals.",
-        "`np.column_stack([exogenous, instruments])` is the larger design.",
-        "With `n, k = exogenous.shape` and `L = instruments.shape[1]`, divide the drop in SSE by "
-        "`L`, and the larger fit's SSE by `n - k - L`.",
-    ],
-)
-
-RURAL_STRENGTH = Number(
-    "causal.rural_strength",
-    data="college_proximity",
-    reference=lambda men: _strength(_rural(men), _CONTROLS),
-    why="That is below 10. An instrument that serves for a whole sample can be weak in a part.",
-    mistakes=[
-        Mistake(
-            "all the men",
-            lambda men: _strength(men, _CONTROLS),
-            "This uses all the men. Choose the rows first.",
-        ),
-        Mistake(
-            "the whole sample's first stage",
-            lambda men: _strength(men, [*_CONTROLS, "urban"]),
-            "This is the F that we already had, for all the men.",
-        ),
-        Mistake(
-            "the urban men",
-            lambda men: _strength(men[men["urban"] == 1], _CONTROLS),
-            "This is the F inside metropolitan areas.",
-        ),
-        Mistake(
-            "controls left out",
-            lambda men: _strength(_rural(men), []),
-            "The rows are right. Keep the three controls in both fits.",
-        ),
-        Mistake(
-            "the wage as response",
-            lambda men: _strength(_rural(men), _CONTROLS, "log_wage"),
-            "This tests the reduced form. What does the first stage predict?",
-        ),
-        Mistake(
-            "t for F",
-            lambda men: np.sqrt(_strength(_rural(men), _CONTROLS)),
-            "This is the instrument's t statistic. How is F related to it?",
-        ),
-        Mistake(
-            "overall F of the first stage",
-            lambda men: causal.first_stage_f(
-                _rural(men)["education"].to_numpy(float),
-                np.ones((len(_rural(men)), 1)),
-                _rural(men)[["near", *_CONTROLS]].to_numpy(float),
-            ),
-            "This tests the controls as well. Test only what near adds to them.",
-        ),
-    ],
-    hints=[
-        'Start from `rural = men[men["urban"] == 0]`.',
-        "Leave `urban` out of the controls: it is constant in these rows.",
-        "Pass their education, a matrix of ones and the three controls, and `near` as a "
-        "one-column matrix to your `first_stage_f`.",
-    ],
-)
-
-SCHOOLING_CLAIM = Written(
-    "causal.schooling_claim",
-    hints=[
-        "Give the estimate with its interval, then ask whether 7% lies inside it.",
-        "Which of the three conditions did you test? Whose schooling does a nearby college change?",
-    ],
-)
-
-EXERCISES = [TWO_STAGE, TWO_STAGE_SE, BETTER_FIT, FIRST_STAGE_F, RURAL_STRENGTH, SCHOOLING_CLAIM]
+EXERCISES = [TWO_STAGE, TWO_STAGE_SE, BETTER_FIT]

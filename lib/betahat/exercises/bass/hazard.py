@@ -1,0 +1,146 @@
+"""The hazard, and its innovators and imitators (12_bass/1_curve)."""
+
+import numpy as np
+import pandas as pd
+
+from betahat.checking import Function, Mistake, Number
+from betahat.checking.exercise import Case
+from betahat.exercises.bass._cases import market, rates_exchanged
+from betahat.statistics import diffusion
+
+
+def _adopters(rng: np.random.Generator, n: int) -> Case:
+    m, p, q = market(rng, n)
+    return m * rng.integers(1, 100, n) / 100, m, p, q
+
+
+def _gain(surveys: pd.DataFrame, *, per: float, among: float) -> float:
+    return (_percent(surveys, 2018) - _percent(surveys, 2013)) / per / among
+
+
+def _percent(surveys: pd.DataFrame, year: int) -> float:
+    return float(np.interp(year, surveys["year"], surveys["percent"]))
+
+
+LATE_HAZARD = Number(
+    "bass.late_hazard",
+    data="home_computers",
+    reference=lambda rows: _gain(rows, per=5, among=100 - _percent(rows, 2013)),
+    why="That is over twice the hazard of the mid-1990s, though the yearly gain had halved.",
+    mistakes=[
+        Mistake(
+            "a share of all households",
+            lambda rows: _gain(rows, per=5, among=100),
+            "This is the yearly gain among all households. Which of them could still adopt?",
+            trap="trap-100",
+        ),
+        Mistake(
+            "points per year",
+            lambda rows: _gain(rows, per=5, among=1),
+            "This is the yearly gain in percentage points. Set it against those still waiting.",
+            trap="trap-100",
+        ),
+        Mistake(
+            "not per year",
+            lambda rows: _gain(rows, per=1, among=100 - _percent(rows, 2013)),
+            "This covers the whole span between the surveys. The hazard is a rate per year.",
+        ),
+        Mistake(
+            "surveys counted as years",
+            lambda rows: _gain(rows, per=6, among=100 - _percent(rows, 2013)),
+            "There are six surveys, but how many years pass from the first to the last?",
+        ),
+        Mistake(
+            "divided by the owners",
+            lambda rows: _gain(rows, per=5, among=_percent(rows, 2013)),
+            "This divides by the households that had a computer already.",
+        ),
+        Mistake(
+            "those waiting at the end",
+            lambda rows: _gain(rows, per=5, among=100 - _percent(rows, 2018)),
+            "This divides by those still waiting in 2018. Use those who were waiting at the start.",
+        ),
+    ],
+    hints=[
+        "Find the gain per year, and then the percentage who had no computer in 2013.",
+        "Divide `owners[2018] - owners[2013]` by the years between, then by `100 - owners[2013]`.",
+    ],
+)
+
+SOURCES = Function(
+    "bass.sources",
+    arguments="adopters, m, p, q",
+    reference=diffusion.innovators_and_imitators,
+    inputs=_adopters,
+    examples=[([0, 500, 1000], 1000.0, 0.03, 0.38), ([0, 20, 70], 100.0, 0.2, 0.0)],
+    mistakes=[
+        Mistake(
+            "the hazard's two parts",
+            lambda n, m, p, q: (p + 0 * n, q * n / m),
+            "These are rates for one person who is still waiting. How many such people are there?",
+            trap="trap-100",
+        ),
+        Mistake(
+            "hazard applied to everyone",
+            lambda n, m, p, q: (p * m + 0 * n, q * n),
+            "This lets the whole market adopt, even those who have done so already.",
+            trap="trap-100",
+        ),
+        rates_exchanged(
+            diffusion.innovators_and_imitators,
+            "p and q have changed places. Which of them needs earlier adopters in order to work?",
+        ),
+        Mistake(
+            "a count in place of the share",
+            lambda n, m, p, q: (p * (m - n), q * n * (m - n)),
+            "The imitators are m times too many. Word of mouth depends on the share who own one.",
+        ),
+        Mistake(
+            "imitation without owners",
+            lambda n, m, p, q: (p * (m - n), q * (m - n)),
+            "This has imitators at the launch, when there is nobody to imitate.",
+        ),
+        Mistake(
+            "the owners left out",
+            lambda n, m, p, q: (p * (m - n), q / m * (m - n)),
+            "A factor is missing from the imitators: at the launch there is nobody to imitate.",
+        ),
+        Mistake(
+            "rates as shares",
+            lambda n, m, p, q: diffusion.innovators_and_imitators(n / m, 1, p, q),
+            "These are shares of the market per unit of time. The exercise counts people.",
+        ),
+        Mistake(
+            "a count taken from 1",
+            lambda n, m, p, q: (p * (1 - n), q * n / m * (1 - n)),
+            "1 − F is a share, but adopters is a count. How many people are still waiting?",
+        ),
+        Mistake(
+            "divided by too much",
+            lambda n, m, p, q: (p * (m - n), q / (m * n * (m - n))),
+            "Everything after q has gone underneath. Only m belongs there.",
+        ),
+        Mistake(
+            "imitators never run out",
+            lambda n, m, p, q: (p * (m - n), q * n),
+            "This has imitators even when everyone has adopted. They too come from those waiting.",
+        ),
+        Mistake(
+            "brackets missing",
+            lambda n, m, p, q: (p * m - n, q / m * n * m - n),
+            "These can be negative. Python reads a * b - c as (a * b) - c.",
+        ),
+        Mistake(
+            "the two added up",
+            diffusion.growth,
+            "This is the right total. Return its two parts, with a comma between them.",
+        ),
+    ],
+    hints=[
+        "Both groups are drawn from the same people: those who have not adopted yet.",
+        "Set `waiting = m - adopters`. Each part of the hazard multiplies it.",
+        "The two parts of the hazard are `p` and `q * adopters / m`.",
+    ],
+)
+
+EXERCISES = [LATE_HAZARD, SOURCES]

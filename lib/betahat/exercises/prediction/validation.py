@@ -1,0 +1,225 @@
+"""A validation split, and leave-one-out (07_prediction/1_new_rows)."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from betahat.checking import READY_MADE_FITS, Function, Mistake, Number
+from betahat.exercises.prediction import _cases
+from betahat.exercises.prediction._cases import LEVER, MEAN_ONLY, score
+from betahat.numerics.arrays import Array
+from betahat.statistics import diagnostics, held_out, mlr, prediction
+
+
+def _validation_mspe(X: Array, y: Array, rows: np.ndarray) -> float:
+    return float(held_out.mspe(X, y, rows[None])[0])
+
+
+def _press(X: Array, y: Array) -> float:
+    return prediction.press(mlr.residuals(X, y), diagnostics.leverage(X))
+
+
+def _with_r_and_h(
+    name: str, formula: Callable[..., float], nudge: str, trap: str | None = None
+) -> Mistake:
+    """A wrong PRESS, written in terms of the residuals and the leverages."""
+    return Mistake(
+        name, lambda X, y: formula(mlr.residuals(X, y), diagnostics.leverage(X)), nudge, trap=trap
+    )
+
+
+def _cars(cars: pd.DataFrame, *, degree: int = 2) -> tuple[Array, Array]:
+    power = cars["horsepower"].to_numpy(float) / 100
+    return np.vander(power, degree + 1, increasing=True), cars["mpg"].to_numpy(float)
+
+
+def _late(cars: pd.DataFrame) -> np.ndarray:
+    return cars["year"].to_numpy() >= 80
+
+
+VALIDATION_MSPE = Function(
+    "prediction.validation_mspe",
+    arguments="X, y, held_out",
+    reference=_validation_mspe,
+    inputs=_cases.split,
+    examples=[(*LEVER, np.arange(5) == 4), (*MEAN_ONLY, np.arange(4) > 0)],
+    refuses=READY_MADE_FITS,
+    mistakes=[
+        Mistake(
+            "scored on the training rows",
+            lambda X, y, rows: score(X, y, fit_on=~rows, score_on=~rows),
+            "This is the error on the rows that the fit has seen. Which rows are new to it?",
+            trap="trap-61",
+        ),
+        Mistake(
+            "fitted to all the rows",
+            lambda X, y, rows: score(X, y, fit_on=rows | ~rows, score_on=rows),
+            "The right rows are scored, but they also helped to choose the coefficients.",
+            trap="trap-61",
+        ),
+        Mistake(
+            "refitted to the held-out rows",
+            lambda X, y, rows: score(X, y, fit_on=rows, score_on=rows),
+            "This fits to the held-out rows and scores the same ones. True means set aside.",
+        ),
+        Mistake(
+            "parts exchanged",
+            lambda X, y, rows: score(X, y, fit_on=rows, score_on=~rows),
+            "This fits to the rows marked True and scores the others. True means set aside.",
+        ),
+        Mistake(
+            "scored on all the rows",
+            lambda X, y, rows: score(X, y, fit_on=~rows, score_on=rows | ~rows),
+            "The fit is right, but the training rows have been mixed into its score.",
+        ),
+        Mistake(
+            "the RMSE",
+            lambda X, y, rows: _validation_mspe(X, y, rows) ** 0.5,
+            "The rows are right, but this is the RMSE. Leave it in squared units.",
+        ),
+        Mistake(
+            "divided by all the rows",
+            lambda X, y, rows: _validation_mspe(X, y, rows) * rows.mean(),
+            "The errors are right, but their total is divided by n. The length of held_out "
+            "counts its False entries too.",
+        ),
+        Mistake(
+            "summed, not averaged",
+            lambda X, y, rows: _validation_mspe(X, y, rows) * rows.sum(),
+            "The errors are right, but this total grows with the number of rows held out.",
+        ),
+        Mistake(
+            "nothing held out",
+            lambda X, y, rows: np.mean(mlr.residuals(X, y) ** 2),
+            "This fits to every row and scores every row. Where does held_out come in?",
+        ),
+    ],
+    hints=[
+        "Fit to one set of rows, then predict the other. `~held_out` swaps True and False.",
+        "`b = np.linalg.lstsq(X[~held_out], y[~held_out])[0]` is the fit.",
+        "The predictions are `X[held_out] @ b`. Compare them with `y[held_out]`.",
+    ],
+)
+
+PRESS = Function(
+    "prediction.press",
+    arguments="X, y",
+    reference=_press,
+    inputs=_cases.regression,
+    examples=[LEVER, MEAN_ONLY],
+    refuses=READY_MADE_FITS,
+    mistakes=[
+        _with_r_and_h(
+            "ordinary residuals",
+            lambda r, h: r @ r,
+            "This is the SSE, in which each row has pulled the fit towards itself.",
+            "trap-63",
+        ),
+        _with_r_and_h(
+            "correction not squared",
+            lambda r, h: np.sum(r**2 / (1 - h)),
+            "This squares the residual but not its correction. Correct first, then square.",
+        ),
+        _with_r_and_h(
+            "multiplied by the correction",
+            lambda r, h: np.sum((r * (1 - h)) ** 2),
+            "This is below the SSE. Should a row be easier to predict once it is left out?",
+        ),
+        _with_r_and_h(
+            "divided by the leverage",
+            lambda r, h: np.sum((r / h) ** 2),
+            "This inflates most the rows that pull least. A row with no pull needs no correction.",
+        ),
+        _with_r_and_h(
+            "averaged",
+            lambda r, h: prediction.press(r, h) / len(r),
+            "This is the leave-one-out mean squared error. PRESS is a sum.",
+        ),
+        _with_r_and_h(
+            "one leverage for all",
+            lambda r, h: r @ r / (1 - h.mean()) ** 2,
+            "This gives every row the average leverage, k/n. Each has its own.",
+        ),
+        Mistake(
+            "the whole hat matrix",
+            lambda X, y: np.sum((mlr.residuals(X, y) / (1 - X @ np.linalg.pinv(X))) ** 2),
+            "This uses all n × n entries of H. A row has one leverage: where in H is it?",
+        ),
+        _with_r_and_h(
+            "leverage squared",
+            lambda r, h: np.sum(r**2 / (1 - h**2)),
+            "This squares the leverage, where the whole correction should be squared.",
+        ),
+        _with_r_and_h(
+            "leverage added",
+            lambda r, h: np.sum((r / (1 + h)) ** 2),
+            "This shrinks each residual. Check the sign in the correction.",
+        ),
+        _with_r_and_h(
+            "errors not squared",
+            lambda r, h: np.sum(r / (1 - h)),
+            "This adds the leave-one-out errors with their signs, so they cancel.",
+        ),
+        _with_r_and_h(
+            "summed before squaring",
+            lambda r, h: np.sum(r / (1 - h)) ** 2,
+            "This squares the total, in which the errors have cancelled. Check your brackets.",
+        ),
+    ],
+    hints=[
+        "One fit gives all that you need: a residual and a leverage for each row.",
+        "With `H = X @ np.linalg.solve(X.T @ X, X.T)`, the fitted values are `H @ y`.",
+        "The leverages are `np.diag(H)`. Divide each residual by `1 - h`, square, and add.",
+    ],
+)
+
+FUTURE_RMSE = Number(
+    "prediction.future_rmse",
+    data="auto",
+    reference=lambda cars: _validation_mspe(*_cars(cars), _late(cars)) ** 0.5,
+    why="That is far above the leave-one-out figure. The later cars went further on the same "
+    "power, and no shuffling of the earlier ones could have shown it.",
+    mistakes=[
+        Mistake(
+            "scored on the training rows",
+            lambda cars: score(*_cars(cars), fit_on=~_late(cars), score_on=~_late(cars)) ** 0.5,
+            "This is the error on the earlier cars, which the fit has seen.",
+            trap="trap-61",
+        ),
+        Mistake(
+            "fitted to all the cars",
+            lambda cars: (
+                score(*_cars(cars), fit_on=np.arange(len(cars)), score_on=_late(cars)) ** 0.5
+            ),
+            "The later cars are scored, but they were in the fit too. In 1979 nobody had them.",
+        ),
+        Mistake(
+            "no square root",
+            lambda cars: _validation_mspe(*_cars(cars), _late(cars)),
+            "This is the MSPE. One more step puts it in miles per gallon.",
+        ),
+        Mistake(
+            "1980 used for training",
+            lambda cars: _validation_mspe(*_cars(cars), cars["year"].to_numpy() > 80) ** 0.5,
+            "This trains on the cars of 1980. They belong with those held out.",
+        ),
+        Mistake(
+            "a straight line",
+            lambda cars: _validation_mspe(*_cars(cars, degree=1), _late(cars)) ** 0.5,
+            "The split is right, but this is the straight line's error. Use the parabola.",
+        ),
+        Mistake(
+            "parts exchanged",
+            lambda cars: _validation_mspe(*_cars(cars), ~_late(cars)) ** 0.5,
+            "This fits to the later cars and predicts the earlier ones. Which are held out?",
+        ),
+    ],
+    hints=[
+        "This is a validation split in which the calendar chooses the rows.",
+        '`auto["year"].to_numpy() >= 80` marks the cars to hold out.',
+        "Pass that to your `validation_mspe` with `parabola` and `mpg`, and take the root.",
+    ],
+)
+
+EXERCISES = [VALIDATION_MSPE, PRESS, FUTURE_RMSE]
