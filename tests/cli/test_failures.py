@@ -3,13 +3,21 @@ import pytest
 
 @pytest.mark.parametrize(
     ("words", "extra"),
-    [(["lab"], "lab"), (["check", "a"], "lab"), (["build"], "grading"), (["init", "a"], "grading")],
+    [
+        (["lab"], "lab"),
+        (["build"], "grading"),
+        (["init", "a"], "grading"),
+        (["collect", "01_sums", "a.zip"], "grading"),
+        (["grade", "01_sums"], "grading"),
+        (["report", "01_sums"], "grading"),
+        (["export", "01_sums", "--out", "a.csv"], "grading"),
+    ],
 )
-def test_a_missing_extra_is_named_and_installed_by_path(betahat, monkeypatch, words, extra):
+def test_a_missing_extra_is_named(betahat, monkeypatch, words, extra):
     monkeypatch.setattr("betahat.cli.failures.find_spec", lambda name: None)
     result = betahat(*words)
     assert result.exit_code == 1
-    assert f'pip install ".[{extra}]"' in result.stderr
+    assert f"'{extra}' extra. To add it, run: python -m pip install " in result.stderr
 
 
 @pytest.mark.parametrize(

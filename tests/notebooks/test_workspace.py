@@ -1,38 +1,104 @@
+import shutil
 import subprocess
 
 import pytest
 
 from betahat.errors import BetahatError
-from betahat.notebooks.workspace import add_missing_notebooks
+from betahat.notebooks.chapters import Course
+from betahat.notebooks.workspace import Update, bring_up_to_date
+
+FIRST, SECOND = "00_start/start.ipynb", "01_sums/sums.ipynb"
 
 
-def test_only_missing_notebooks_are_copied(small_course, tmp_path):
-    first, second = add_missing_notebooks(small_course, tmp_path / "my work")
-    first.write_text("my answers")
-    second.unlink()
-    assert add_missing_notebooks(small_course, tmp_path / "my work") == [second]
-    assert first.read_text() == "my answers"
-    assert b"YOUR CODE HERE" in second.read_bytes()
-    assert not list((tmp_path / "my work").rglob(".*"))
+@pytest.fixture
+def course(tmp_path):
+    course = Course(tmp_path / "checkout")
+    for name in (FIRST, SECOND):
+        publish(course, name, "first edition")
+    return course
+
+
+def publish(course, name, text):
+    for folder in (course.master_folder, course.student_folder):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+
+
+@pytest.fixture
+def work(course, tmp_path):
+    """A folder in which the first notebook has been answered and the second never saved."""
+    assert bring_up_to_date(course, tmp_path / "my work") == Update(added=[FIRST, SECOND])
+    (tmp_path / "my work" / FIRST).write_text("my answers")
+    return tmp_path / "my work"
+
+
+def contents(folder):
+    return [path.read_text() for path in sorted(folder.glob("*/*.ipynb"))]
+
+
+def test_only_missing_notebooks_are_copied(course, work):
+    assert bring_up_to_date(course, work) == Update()
+    (work / SECOND).unlink()
+    assert bring_up_to_date(course, work) == Update(added=[SECOND])
+    assert contents(work) == ["my answers", "first edition"]
+    assert [path.name for path in work.rglob(".*")] == [".betahat"]
+
+
+def test_an_upgrade_brings_what_is_new_and_keeps_every_answer(course, work):
+    for name in (FIRST, SECOND, "02_new/new.ipynb"):
+        publish(course, name, "second edition")
+    assert bring_up_to_date(course, work) == Update(["02_new/new.ipynb"], [SECOND], [FIRST])
+    assert contents(work) == ["my answers", "second edition", "second edition"]
+    assert bring_up_to_date(course, work) == Update(kept=[FIRST])
+
+    (work / FIRST).rename(work / "00_start/mine.ipynb")
+    assert bring_up_to_date(course, work) == Update(added=[FIRST])
+    assert contents(work)[:2] == ["my answers", "second edition"]
+
+
+def test_a_chapter_that_leaves_the_course_stays_in_the_folder(course, work):
+    shutil.rmtree(course.master_folder / "00_start")
+    assert bring_up_to_date(course, work) == Update()
+    assert contents(work) == ["my answers", "first edition"]
+
+
+@pytest.mark.parametrize("record", [None, "", "[]", '{"notebooks": 3}'])
+def test_without_a_sound_record_nothing_is_replaced(course, work, record):
+    (work / ".betahat/given.json").unlink()
+    if record is not None:
+        (work / ".betahat/given.json").write_text(record)
+    for name in (FIRST, SECOND):
+        publish(course, name, "second edition")
+    assert bring_up_to_date(course, work) == Update()
+    assert contents(work) == ["my answers", "first edition"]
+
+
+def test_an_instructors_copy_is_never_replaced(course, tmp_path):
+    (tmp_path / "class/01_sums").mkdir(parents=True)
+    (tmp_path / "class" / SECOND).write_text("first edition")
+    bring_up_to_date(course, tmp_path / "class")
+    publish(course, SECOND, "second edition")
+    assert bring_up_to_date(course, tmp_path / "class") == Update()
+    assert (tmp_path / "class" / SECOND).read_text() == "first edition"
 
 
 @pytest.mark.parametrize("inside", [".", "work", "deep/er"])
-def test_a_folder_inside_the_checkout_does_not_dirty_it(small_course, inside):
+def test_a_folder_inside_the_checkout_does_not_dirty_it(course, inside):
     def status():
-        return subprocess.check_output(["git", "status", "-suall"], cwd=small_course.root)
+        return subprocess.check_output(["git", "status", "-suall"], cwd=course.root)
 
-    subprocess.check_call(["git", "init", "-q"], cwd=small_course.root)
+    subprocess.check_call(["git", "init", "-q"], cwd=course.root)
     before = status()
-    assert len(add_missing_notebooks(small_course, small_course.root / inside)) == 2
+    assert len(bring_up_to_date(course, course.root / inside).added) == 2
     assert status() == before
 
 
 @pytest.mark.parametrize("own", ["course", "solutions", "course/01_sums"])
-def test_the_courses_own_folders_are_refused(small_course, own):
+def test_the_courses_own_folders_are_refused(course, own):
     with pytest.raises(BetahatError, match="Name another folder"):
-        add_missing_notebooks(small_course, small_course.root / own)
+        bring_up_to_date(course, course.root / own)
 
 
 def test_an_unbuilt_chapter_says_how_to_build_it(masters_only, tmp_path):
     with pytest.raises(BetahatError, match="betahat build"):
-        add_missing_notebooks(masters_only, tmp_path / "work")
+        bring_up_to_date(masters_only, tmp_path / "work")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from betahat.cli.failures import require_extra, show_error
+from betahat.cli.failures import show_error
 from betahat.errors import BetahatError
 from betahat.notebooks.chapters import installed_course
 
@@ -26,7 +26,6 @@ def check(
     Runs each notebook from the top, without changing it. The exit status is 0 only when every
     autograded exercise passes.
     """
-    require_extra("lab", "ipykernel")
     from betahat.grading.self_check.marks import mark_notebook
 
     passed = 0

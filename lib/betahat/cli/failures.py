@@ -42,7 +42,9 @@ def require_extra(extra: str, *modules: str) -> None:
     """Refuse to go on without the modules that an extra installs."""
     for module in modules:
         if find_spec(module) is None:
+            from betahat.cli.installation import command_to_add
+
             raise BetahatError(
-                f"This command needs {module}, from betahat's '{extra}' extra. In your copy of the "
-                f'repository, run: python -m pip install ".[{extra}]"'
+                f"This command needs {module}, from betahat's '{extra}' extra. To add it, run: "
+                + command_to_add(extra)
             )

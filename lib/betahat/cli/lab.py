@@ -11,7 +11,7 @@ from betahat.cli.failures import require_extra
 from betahat.errors import BetahatError, listing
 from betahat.notebooks.chapters import installed_course
 from betahat.notebooks.environment import prefer_own_commands
-from betahat.notebooks.workspace import add_missing_notebooks
+from betahat.notebooks.workspace import Update, bring_up_to_date
 
 DEFAULT_FOLDER = "~/betahat-course"
 
@@ -27,7 +27,7 @@ def lab(
 ) -> None:
     """Open the course in JupyterLab.
 
-    Copies in the notebooks that your working folder lacks, and never changes one that is there.
+    Brings in new notebooks, and new editions of those that you have never saved. Your work stays.
     Options such as --port 8890 or --no-browser go to JupyterLab.
     """
     require_extra("lab", "jupyterlab")
@@ -51,8 +51,7 @@ def lab(
     folder = Path(folders[0] if folders else DEFAULT_FOLDER).expanduser().resolve()
 
     course = installed_course()
-    added = add_missing_notebooks(course, folder)
-    typer.echo(f"Your work is in {folder} (new notebooks: {len(added)}). Ctrl+C stops JupyterLab.")
+    _report(bring_up_to_date(course, folder), folder)
 
     if "root_dir" not in chosen.ServerApp:
         options.append(f"--ServerApp.root_dir={folder}")
@@ -64,3 +63,15 @@ def lab(
         options.append("--allow-root")
     # In this process, so that whatever stops the command stops the server and its kernels.
     LabApp.launch_instance(options)
+
+
+def _report(update: Update, folder: Path) -> None:
+    typer.echo(f"Your work is in {folder} (new notebooks: {len(update.added)}).")
+    if update.renewed:
+        typer.echo(f"Brought up to date, since you had not used them: {listing(update.renewed)}.")
+    if update.kept:
+        typer.echo(
+            f"Left as you saved them, though there is a newer edition: {listing(update.kept)}. "
+            "To get it as well, rename yours and run this again."
+        )
+    typer.echo("Ctrl+C stops JupyterLab.")

@@ -18,7 +18,7 @@ if "google.colab" in sys.modules and "betahat" not in sys.modules:
     {}"""
 _FROM_A_WHEEL = """\
 # First upload betahat's wheel (the .whl file), in the Files pane on the left.
-    %pip install --quiet betahat-*.whl"""
+    %pip install --quiet ./betahat-*.whl"""
 _BADGES = re.compile(r"(<!-- badges\b.*?-->\n).*?(<!-- end of badges -->)", re.DOTALL)
 
 

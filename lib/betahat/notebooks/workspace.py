@@ -1,13 +1,30 @@
 """A student's working folder: their own copy of the chapters."""
 
+import json
+from contextlib import suppress
+from dataclasses import dataclass, field
+from hashlib import sha256
 from pathlib import Path
 
 from betahat.errors import BetahatError
 from betahat.notebooks.chapters import Course, course_around
 
+# The digest of each notebook as it was handed over. A copy that still has it holds no work.
+_GIVEN = Path(".betahat", "given.json")
+_FORMAT = 1
 
-def add_missing_notebooks(course: Course, folder: Path) -> list[Path]:
-    """Copy in each student notebook that the folder lacks, and return the new copies."""
+
+@dataclass(frozen=True)
+class Update:
+    """Notebooks by name: new, replaced while untouched, and kept though the course has moved on."""
+
+    added: list[str] = field(default_factory=list)
+    renewed: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
+
+
+def bring_up_to_date(course: Course, folder: Path) -> Update:
+    """Copy in each notebook that the folder lacks, or has untouched in an older edition."""
     folder = folder.resolve()
     checkout = course_around(folder)
     if checkout and any(
@@ -17,20 +34,50 @@ def add_missing_notebooks(course: Course, folder: Path) -> list[Path]:
             f"{folder} holds the course's own notebooks, which an update replaces. Name another "
             "folder for your work, or none."
         )
-    added = []
-    for master in course.masters():
-        original = course.student_notebook(master)
-        copy = folder / original.relative_to(course.student_folder)
-        if copy.exists():
-            continue
-        if not original.exists():
-            raise BetahatError(f"{original} is missing. Run `betahat build` to make it.")
-        for parent in (folder, copy.parent):
+
+    def write(name: str | Path, content: bytes) -> None:
+        path = folder / name
+        for parent in (folder, path.parent):
             parent.mkdir(parents=True, exist_ok=True)
             if checkout and not any(parent.iterdir()):
                 (parent / ".gitignore").write_text("*\n", encoding="utf-8")
         # Renamed into place: a half-written copy would be kept for ever as the student's work.
-        partial = copy.with_name(f".{copy.name}.partial")
-        partial.write_bytes(original.read_bytes())
-        added.append(partial.rename(copy))
-    return added
+        partial = path.with_name(f".{path.name}.partial")
+        partial.write_bytes(content)
+        partial.replace(path)
+
+    update, before = Update(), _given(folder)
+    given = dict(before)
+    for name, content in _editions(course).items():
+        latest = _digest(content)
+        present = _digest((folder / name).read_bytes()) if (folder / name).exists() else None
+        if present != latest and present in (None, given.get(name)):
+            write(name, content)
+            (update.renewed if present else update.added).append(name)
+            given[name] = latest
+        elif present != latest and given.get(name, latest) != latest:
+            update.kept.append(name)
+    if given != before:
+        write(_GIVEN, json.dumps({"format": _FORMAT, "notebooks": given}, indent=1).encode())
+    return update
+
+
+def _editions(course: Course) -> dict[str, bytes]:
+    originals = [course.student_notebook(master) for master in course.masters()]
+    if missing := [original for original in originals if not original.exists()]:
+        raise BetahatError(f"{missing[0]} is missing. Run `betahat build` to make it.")
+    return {
+        original.relative_to(course.student_folder).as_posix(): original.read_bytes()
+        for original in originals
+    }
+
+
+def _given(folder: Path) -> dict[str, str]:
+    """Without the record, every notebook that is there counts as work."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        return dict(json.loads((folder / _GIVEN).read_bytes())["notebooks"])
+    return {}
+
+
+def _digest(content: bytes) -> str:
+    return sha256(content).hexdigest()

@@ -5,7 +5,7 @@ from nbformat.v4 import new_code_cell, new_notebook, writes
 
 from betahat.errors import BetahatError
 from betahat.grading.self_check.marks import mark_notebook
-from betahat.notebooks.workspace import add_missing_notebooks
+from betahat.notebooks.workspace import bring_up_to_date
 
 RIGHT = "def double(x):\n    return x + x"
 
@@ -13,7 +13,7 @@ RIGHT = "def double(x):\n    return x + x"
 @pytest.fixture
 def mine(small_course, tmp_path, edit_notebook):
     """A student's notebook with `total` right and `double` not attempted."""
-    path = add_missing_notebooks(small_course, tmp_path / "work")[1]
+    path = tmp_path / "work" / bring_up_to_date(small_course, tmp_path / "work").added[1]
     with edit_notebook(path) as (_, cells):
         cells["sums-total"].source = "total = sum(data)"
     return path
