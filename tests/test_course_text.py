@@ -1,0 +1,146 @@
+"""The conventions that make the notebooks read as one book. Nothing here runs a notebook."""
+
+import re
+from itertools import pairwise
+
+import pytest
+
+from betahat.notebooks.cells import read_cells
+from betahat.notebooks.chapters import installed_course
+
+MASTERS = list(installed_course().masters())
+LINK = re.compile(r"\[([^\]\n]+)\]\((?!https?:)([^)#\s]*)(?:#([^)\s]*))?\)")
+CODE = re.compile(r"```.*?```|`[^`]*`", re.DOTALL)
+MATHS = re.compile(r"\$\$.*?\$\$|\$[^$\n]+\$")
+# What is not written, by what is written instead.
+NOTATION = {
+    r"^\top": r"(?<!=1\})\^\{?(T\b|\\intercal|\\mathsf)|\b[XZHAC]'",
+    r"\mathrm{SE}, \mathrm{SSE}": r"(?<!\\mathrm\{)\b(SE|SS[ERT]|MS[ER])\b|\{se\}",
+    r"\operatorname{Var}": r"(?<!\\operatorname\{)\b(Var|Cov)\b",
+    "E[y]": r"\\(operatorname|mathbb|mathrm)\{E\}",
+    "b": r"\\hat\{?\s*\\beta",
+    r"\varepsilon": r"\\epsilon",
+    r"\log": r"\\ln\b",
+}
+AMERICAN = r"(?i)\b(\w{3,}[iy]z(e[ds]?|ing|ation)|colors?|center(s|ed)?|neighbor\w*|modeled)\b"
+
+
+def number_of(master):
+    chapter = int(master.parent.name[:2])
+    return f"{chapter}.{master.name[0]}" if chapter else "0"
+
+
+def each(masters):
+    return pytest.mark.parametrize("master", masters, ids=number_of)
+
+
+def passages(master):
+    return [cell.source for cell in read_cells(master) if cell.kind == "markdown"]
+
+
+def prose(master):
+    return CODE.sub("CODE", "\n\n".join(passages(master)))
+
+
+def headings(master):
+    return re.findall(r"(?m)^#+ .*", prose(master))
+
+
+def title_of(master):
+    return headings(master)[0].removeprefix("# ")
+
+
+def links(master, text):
+    """Each link's label, the notebook that it leads to, and its anchor."""
+    return [
+        (label, (master.parent / path).resolve() if path else master, anchor)
+        for label, path, anchor in LINK.findall(text)
+    ]
+
+
+@each(MASTERS)
+def test_the_one_title_starts_with_the_notebooks_number(master):
+    assert passages(master)[0].startswith(f"# {number_of(master)} · ")
+    assert [line for line in headings(master)[1:] if line.startswith("# ")] == []
+
+
+@each(MASTERS)
+def test_links_and_their_anchors_resolve(master):
+    for _, target, anchor in links(master, prose(master)):
+        assert target in MASTERS
+        anchors = [line.lstrip("# ").replace(" ", "-") for line in headings(target)]
+        assert not anchor or anchor in anchors
+
+
+@each(MASTERS)
+def test_a_link_that_gives_a_number_leads_to_that_notebook(master):
+    for label, target, _ in links(master, prose(master)):
+        if label[0].isdigit():
+            assert label in (number_of(target), title_of(target))
+
+
+@each(MASTERS[1:])
+def test_it_opens_with_its_aims_its_time_and_the_earlier_notebooks_that_it_needs(master):
+    opening = passages(master)[0]
+    assert "\n\n**You will learn to**" in opening
+    (needs,) = re.findall(r"(?m)^\*\*Time:\*\* about \d+ minutes.*\*\*Builds on:\*\*(.*)", opening)
+    places = [MASTERS.index(target) for _, target, _ in links(master, needs)]
+    assert places == sorted(set(places))
+    assert places[-1] < MASTERS.index(master)
+
+
+@each(MASTERS[1:])
+def test_it_has_one_summary(master):
+    assert headings(master).count("## Summary") == 1
+
+
+@each(MASTERS[:-1])
+def test_it_ends_with_a_link_to_the_next_notebook(master):
+    following = MASTERS[MASTERS.index(master) + 1]
+    last = passages(master)[-1].splitlines()[-1]
+    assert last.startswith("**Next:** [")
+    assert links(master, last)[0] == (title_of(following), following, "")
+
+
+def test_exercises_count_from_one_in_each_notebook_and_milestones_run_on():
+    milestones = []
+    for master in MASTERS:
+        text = "\n".join(headings(master))
+        exercises = re.findall(r"(?m)^### Exercise (\d+): ", text)
+        own_milestones = re.findall(r"(?m)^### Milestone (\d+): ", text)
+        assert exercises == [str(n + 1) for n in range(len(exercises))], master
+        asked = len(exercises) + len(own_milestones) + text.count("## The report")
+        assert asked == sum(cell.is_answer for cell in read_cells(master)), master
+        milestones += own_milestones
+    assert milestones == [str(n + 1) for n in range(len(milestones))]
+
+
+@each(MASTERS)
+def test_a_written_answer_says_that_its_solution_may_be_switched_off(master):
+    for above, cell in pairwise(read_cells(master)):
+        if cell.is_answer and not cell.is_code:
+            name = cell.grade_id.replace("-", ".")
+            assert f'switched solutions off, `bh.solution("{name}")`' in above.source
+
+
+@each(MASTERS)
+def test_each_symbol_has_one_spelling(master):
+    maths = re.sub(r"\\text\{.*?\}", "", "\n".join(MATHS.findall(prose(master))))
+    assert [right for right, wrong in NOTATION.items() if re.search(wrong, maths)] == []
+
+
+@each(MASTERS)
+def test_the_spelling_is_british(master):
+    assert [found[0] for found in re.finditer(AMERICAN, prose(master))] == []
+
+
+@each(MASTERS)
+def test_maths_is_written_so_that_every_viewer_renders_it(master):
+    text = prose(master)
+    assert "$" not in MATHS.sub("", text)
+    displays = [block for block in text.split("\n\n") if "$$" in block]
+    assert [block for block in displays if not re.fullmatch(r"\$\$[^$\n]+\$\$", block)] == []
+    in_tables = MATHS.findall("\n".join(re.findall(r"(?m)^\|.*", text)))
+    assert [maths for maths in in_tables if "|" in maths] == []
+    # Markdown inside HTML is rendered only when blank lines set it apart.
+    assert re.findall(r"</summary>(?!\n\n)|(?<!\n\n)</details>", text) == []
