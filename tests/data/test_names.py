@@ -98,3 +98,8 @@ def test_a_numbered_coefficient_is_not_taken_for_a_number(d):
     assert fit.test("`2020` = 0").statistic == approx(fit.t["2020"] ** 2)
     by_label = pd.Series({2020: 1, "z": 0, "Intercept": 0})
     assert fit.test(by_label).statistic == approx(fit.t["2020"] ** 2)
+
+
+def test_values_given_for_a_name_are_not_quoted_back(d):
+    with pytest.raises(bh.BetahatError, match="rather than its values"):
+        bh.ancova(d, response=d.y, group="g", covariate="x")

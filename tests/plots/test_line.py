@@ -19,3 +19,9 @@ def test_a_line_needs_one_varying_predictor():
         bh.plots.bands([2, 2, 2], [1, 2, 4])
     with pytest.raises(bh.BetahatError, match="one numeric predictor"):
         bh.plots.scatter([[1, 2], [3, 4]], [1, 2])
+
+
+@pytest.mark.parametrize("line", [3, (1, 2, 3), (..., ...)])
+def test_a_line_is_two_numbers(d, line):
+    with pytest.raises(bh.BetahatError, match="'line'"):
+        bh.plots.scatter(d.x, d.y, line=line)

@@ -107,3 +107,11 @@ def test_critical_values_agree_with_scipy_far_into_the_tail():
 def test_bad_input_is_refused_with_its_cause(arguments, message):
     with pytest.raises(bh.BetahatError, match=message):
         slr.slope_se(*arguments)
+
+
+def test_on_an_exact_line_no_t_is_a_ratio_of_rounding_errors():
+    x = np.array([0.1, 0.2, 0.7, 0.4])
+    assert np.isnan(bh.slr.intercept_test(x, 0.3 * x).statistic)
+    assert np.isnan(bh.slr.slope_test(x, 0.1 * x + 0.3, null=0.1).p_value)
+    assert bh.slr.slope_test(x, 0.3 * x, null=1).statistic == -np.inf
+    assert bh.slr.intercept_test(x, 0.1 * x + 0.3).p_value == 0

@@ -21,7 +21,7 @@ import numpy as np
 import pandas as pd
 
 from betahat.data.kinds import Axes, Rule
-from betahat.data.numbers import as_floats, require_finite, require_same_rows
+from betahat.data.numbers import finite_floats, require_same_rows
 from betahat.errors import BetahatError, WrongCallError, unknown_name
 from betahat.numerics.arrays import Array
 
@@ -117,7 +117,7 @@ class _Call:
         return value
 
     def _array(self, value: Any, name: str, letters: str) -> Array:
-        array = _finite(value, name)
+        array = finite_floats(value, name)
         if letters == "...":
             return array
         if array.size == 0:
@@ -153,18 +153,10 @@ def _require_fitting_call(
         raise WrongCallError(f"{name}: {error}. Call it as {name}({usage}).") from None
 
 
-def _finite(value: Any, name: str) -> Array:
-    if value is None:
-        raise BetahatError(f"'{name}' is None. Pass numbers.")
-    array = as_floats(value, name)
-    require_finite(array, name)
-    return array
-
-
 def _number(value: Any, name: str, *, whole: bool) -> Any:
     if type(value) in (int, float) and abs(value) < 2**53 and (type(value) is int or not whole):
         return value if whole else np.float64(value)
-    array = _finite(value, name)
+    array = finite_floats(value, name)
     if array.size != 1:
         raise BetahatError(f"'{name}' must be one number, but it holds {array.size}.")
     if not whole:

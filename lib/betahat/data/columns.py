@@ -38,6 +38,8 @@ def as_frame(data: Any, name: str = "data") -> pd.DataFrame:
 def get_column(frame: pd.DataFrame, name: str) -> pd.Series:
     """The one column of that name. A column labelled by a whole number is known by its digits."""
     name = str(name) if isinstance(name, int | np.integer) else name
+    if isinstance(name, pd.Series | pd.DataFrame | np.ndarray):
+        raise BetahatError("Pass the name of a column, in quotes, rather than its values.")
     if not isinstance(name, str) or name not in frame.columns:
         raise unknown_name("column", name, frame.columns)
     values = frame[name]
@@ -65,6 +67,16 @@ def read_column(values: pd.Series, name: str) -> Column:
             advice = " If its values are labels, convert it with .astype('category')."
             raise text_error(values, name, advice=advice)
     return labels
+
+
+def read_columns(frame: pd.DataFrame, as_labels: Mapping[str, bool]) -> dict[str, Column]:
+    """Each column named in ``as_labels``, where true makes even numbers into labels."""
+    plain = numeric_columns(frame, {name for name in as_labels if not as_labels[name]})
+
+    def column(name: str) -> Column:
+        return (as_categories if as_labels[name] else read_column)(get_column(frame, name), name)
+
+    return {name: plain[name] if name in plain else column(name) for name in as_labels}
 
 
 def numeric_columns(frame: pd.DataFrame, names: Collection[str]) -> dict[str, Array]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from betahat.errors import unknown_name
+from betahat.errors import BetahatError, unknown_name
 
 __all__ = ["about", "load", "names"]
 
@@ -60,6 +60,8 @@ def _notes(name: str) -> dict[str, Any]:
 
 
 def _file(name: str, suffix: str) -> Path:
+    if not isinstance(name, str):
+        raise BetahatError(f"Pass a data set's name, in quotes, not a {type(name).__name__}.")
     if name not in names():
         raise unknown_name("data set", name, names())
     return _FOLDER / f"{name}{suffix}"

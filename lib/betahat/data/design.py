@@ -64,6 +64,11 @@ class Design:
         """The names of X's columns."""
         return self.encoder.index.view()
 
+    @property
+    def predictor_names(self) -> pd.Index:
+        """The same, without the intercept's."""
+        return self.columns[int(self.intercept) :]
+
     @cached_property
     def terms(self) -> list[Term]:
         """Every term but the intercept."""

@@ -91,17 +91,7 @@ class Encoder:
             if stacked.sum_of_squares <= LARGEST**2:
                 return stacked.matrix, pd.RangeIndex(len(new))
         frame = self._frame(new)
-        numeric = numeric_columns(
-            frame, {name for name, each in self.levels.items() if each is None}
-        )
-        variables: dict[str, Column] = {
-            name: numeric[name]
-            if name in numeric
-            else as_floats(get_column(frame, name), name)
-            if levels is None
-            else with_levels(get_column(frame, name), name, levels)
-            for name, levels in self.levels.items()
-        }
+        variables = self.read(frame)
         complete = complete_rows(variables, len(frame))
         n = int(np.count_nonzero(complete))
         if n < len(frame):
@@ -113,6 +103,17 @@ class Encoder:
         X = np.full((len(frame), len(self.columns)), np.nan)
         X[complete] = rows
         return X, frame.index
+
+    def read(self, frame: pd.DataFrame) -> dict[str, Column]:
+        """The fit's variables in these rows, as numbers or by the fit's levels."""
+        numbers = {name for name, levels in self.levels.items() if levels is None}
+        plain = numeric_columns(frame, numbers)
+
+        def column(name: str) -> Column:
+            values, levels = get_column(frame, name), self.levels[name]
+            return as_floats(values, name) if levels is None else with_levels(values, name, levels)
+
+        return {name: plain[name] if name in plain else column(name) for name in self.levels}
 
     def require_rowwise(self) -> None:
         """Refuse a term such as ``I(x - x.mean())``, which would code new rows by another rule."""

@@ -39,6 +39,10 @@ VARIES = Rule(
 Vector = Annotated[Array, Axes("n")]
 Varying = Annotated[Array, Axes("n"), VARIES]
 Weights = Annotated[Array, Axes("n"), AT_LEAST_ZERO]
+Leverage = Annotated[
+    Vector,
+    Rule(lambda h: np.all((h >= 0) & (h <= 1 + 1e-12)), "must lie between 0 and 1 in every row"),
+]
 Coefficients = Annotated[Array, Axes("k")]
 Matrix = Annotated[Array, Axes("nk")]
 Square = Annotated[Array, Axes("kk")]

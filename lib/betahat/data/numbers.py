@@ -48,6 +48,15 @@ def as_floats(values: Any, name: str) -> Array:
     return entries.astype(np.float64)
 
 
+def finite_floats(values: Any, name: str) -> Array:
+    """The same, where nothing may be missing or infinite."""
+    if values is None:
+        raise BetahatError(f"'{name}' is None. Pass numbers.")
+    array = as_floats(values, name)
+    require_finite(array, name)
+    return array
+
+
 def text_error(values: pd.Series, name: str, *, advice: str = "") -> BetahatError:
     """The error for text among numbers. It quotes the entry that least resembles one."""
     text = values[[isinstance(entry, str) for entry in values]]

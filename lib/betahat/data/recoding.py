@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from betahat.data.columns import Column
+from betahat.data.columns import Column, take_rows
 from betahat.data.design import Design
 from betahat.data.encoding import Encoder, learn_encoding
 from betahat.data.names import marked
@@ -36,8 +36,8 @@ class Recoder:
             for name, levels in design.encoder.levels.items()
             if levels is None and (factors := frozenset([marked(name)])) in columns
         }
-        others = cls(design, {name: variables[name] for name in variables if name not in own})
-        return cls(design, variables | others.on(design.used).variables | own)
+        others = {name: variables[name] for name in variables if name not in own}
+        return cls(design, variables | take_rows(others, design.used) | own)
 
     @property
     def terms(self) -> list[Any]:
@@ -47,11 +47,7 @@ class Recoder:
 
     def on(self, rows: np.ndarray) -> "Recoder":
         """With the variables cut down to these rows, and to the levels found in them."""
-        variables = {name: values[rows] for name, values in self.variables.items()}
-        for name, values in variables.items():
-            if isinstance(values, pd.Categorical):
-                variables[name] = values.remove_unused_categories()
-        return replace(self, variables=variables)
+        return replace(self, variables=take_rows(self.variables, rows))
 
     def code(self, terms: Sequence[Any], n: int, *, intercept: bool) -> tuple[Array, Encoder]:
         """The matrix of these terms for the n rows, and an encoder that needs no other variable."""

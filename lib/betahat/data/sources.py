@@ -9,11 +9,10 @@ import pandas as pd
 
 from betahat.data.columns import (
     Column,
-    as_categories,
     as_frame,
     get_column,
-    numeric_columns,
     read_column,
+    read_columns,
 )
 from betahat.data.numbers import as_floats, require_same_rows
 from betahat.errors import BetahatError
@@ -65,7 +64,7 @@ def from_formula(formula: str, data: Any, *, intercept: bool) -> Source:
         on_left, on_right = list(left.variables(available)), right.variables(available)
     read = as_floats if left is None or left.plain else read_column
     responses = {name: read(get_column(frame, name), name) for name in on_left}
-    variables = _read_columns(frame, on_right)
+    variables = read_columns(frame, on_right)
     return Source(
         n=len(frame),
         labels=frame.index,
@@ -92,7 +91,7 @@ def from_arrays(X: Any, y: Any, *, intercept: bool) -> Source:
     frame, matrix, variables = None, None, {}
     if isinstance(X, pd.DataFrame | Mapping):
         frame = as_frame(X, "X")
-        variables = _read_columns(frame, dict.fromkeys(frame.columns.tolist(), False))
+        variables = read_columns(frame, dict.fromkeys(frame.columns.tolist(), False))
         n, labels = len(frame), frame.index if isinstance(X, pd.DataFrame) else None
     else:
         matrix = _as_matrix(X, "X")
@@ -111,16 +110,6 @@ def from_arrays(X: Any, y: Any, *, intercept: bool) -> Source:
         matrix=matrix,
         frame=frame,
     )
-
-
-def _read_columns(frame: pd.DataFrame, as_labels: dict[str, bool]) -> dict[str, Column]:
-    numeric = numeric_columns(frame, {name for name in as_labels if not as_labels[name]})
-    return {
-        name: numeric[name]
-        if name in numeric
-        else (as_categories if labelled else read_column)(get_column(frame, name), name)
-        for name, labelled in as_labels.items()
-    }
 
 
 def _as_matrix(values: Any, name: str) -> Array:

@@ -16,6 +16,11 @@ def centre(values: Array, weights: Array | None = None) -> Array:
     return centred
 
 
+def rounding_in(y: Array) -> float:
+    """The length of the residuals that rounding alone could leave of y."""
+    return float(EPS * (np.linalg.norm(y) + 32 * np.linalg.norm(centre(y))))
+
+
 def _mean(values: Array, weights: Array | None) -> Array:
     if weights is None:
         return values.sum(axis=0) / len(values)

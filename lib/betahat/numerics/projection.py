@@ -5,12 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from betahat.errors import BetahatError
 from betahat.numerics.arrays import EPS, Array
 from betahat.numerics.factorisation import (
     Factorisation,
-    RedundantColumnError,
-    factorise,
     row_blocks,
 )
 
@@ -59,18 +56,3 @@ class Projection:
             gap = others @ others / leverage[row]
             leverage[row] = 1 - gap if gap > max(self.rounding**2, EPS) else 1
         return leverage
-
-
-def project_onto(X: Array) -> Projection:
-    """The projection onto a bare matrix, or the reason that its fit is not unique."""
-    n, k = X.shape
-    if n < k:
-        raise BetahatError(f"Too few rows: X has {n}, for {k} columns. Add rows, or drop columns.")
-    try:
-        factor = factorise(X, np.zeros(n), None, intercept=bool(np.all(X[:, 0] == 1)))
-    except RedundantColumnError as redundant:
-        raise BetahatError(
-            f"X[:, {redundant.column}] is redundant: it is zero, or a linear combination of "
-            "the columns before it. Leave it out."
-        ) from None
-    return Projection(X, None, factor)

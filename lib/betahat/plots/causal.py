@@ -9,6 +9,8 @@ from matplotlib.figure import Figure
 from betahat.errors import BetahatError
 from betahat.numerics.arrays import Array, centre
 from betahat.numerics.least_squares import solve
+from betahat.plots.annotation import shortened
+from betahat.plots.results import require_result
 from betahat.plots.style import ACCENT, DATA, FIT, MUTED, dots, figure
 from betahat.statistics.display import number
 from betahat.statistics.models.causal.did import DiDFit
@@ -37,8 +39,7 @@ def two_stages(fit: IVFit) -> Figure:
     >>> men = bh.datasets.load("college_proximity")
     >>> fig = bh.plots.two_stages(bh.iv("log_wage ~ experience + [education ~ near]", men))
     """
-    if not isinstance(fit, IVFit):
-        raise BetahatError("This plot takes the result of bh.iv(formula, data).")
+    require_result(fit, IVFit, "bh.iv")
     design, names = fit.design, fit.first_stage.index
     shown, response = names[:_MOST_ENDOGENOUS], design.responses[0]
     fig = figure(
@@ -69,8 +70,8 @@ def _stage(axes: Axes, x: Array, y: Array, slope: float, *, names: tuple[str, st
     ends = np.array([x.min(), x.max()])
     axes.plot(x, y, "o", **dots(len(x)))
     axes.plot(ends, slope * ends, color=FIT, linewidth=2)
-    axes.set_xlabel(f"{names[0]:.30} from the instruments, adjusted", parse_math=False)
-    axes.set_ylabel(f"{names[1]:.30}, adjusted", parse_math=False)
+    axes.set_xlabel(f"{shortened(names[0], 30)} from the instruments, adjusted", parse_math=False)
+    axes.set_ylabel(f"{shortened(names[1], 30)}, adjusted", parse_math=False)
 
 
 def group_trends(fit: DiDFit) -> Figure:
@@ -85,8 +86,7 @@ def group_trends(fit: DiDFit) -> Figure:
     >>> fit = bh.did(donors, outcome="rate", treated="california", post="post", time="quarter")
     >>> fig = bh.plots.group_trends(fit)
     """
-    if not isinstance(fit, DiDFit):
-        raise BetahatError("This plot takes the result of bh.did(data, ...).")
+    require_result(fit, DiDFit, "bh.did")
     outcome, trends = fit.design.responses[0], fit.trends
     fig = figure(
         f"The mean of {outcome} over time in the treated and control groups, and the path that "
@@ -131,8 +131,7 @@ def balance_and_overlap(fit: MatchFit) -> Figure:
     >>> fit = bh.match("treated ~ age + race", bh.datasets.load("lalonde"), outcome="earnings78")
     >>> fig = bh.plots.balance_and_overlap(fit)
     """
-    if not isinstance(fit, MatchFit):
-        raise BetahatError("This plot takes the result of bh.match(formula, data, outcome=...).")
+    require_result(fit, MatchFit, "bh.match")
     fig = figure(
         "Each covariate's standardized difference before and after matching, beside histograms "
         "of the propensity scores of the treated and the controls.",
@@ -153,7 +152,7 @@ def _balance(axes: Axes, fit: MatchFit) -> None:
     axes.hlines(rows, shown["before"], shown["after"], color=MUTED, linewidth=1)
     axes.plot(shown["before"], rows, "o", color=DATA, markerfacecolor="white", label="before")
     axes.plot(shown["after"], rows, "o", color=FIT, label="after")
-    axes.set_yticks(rows, [f"{name:.30}" for name in shown.index], parse_math=False)
+    axes.set_yticks(rows, [shortened(name, 30) for name in shown.index], parse_math=False)
     hidden = len(shown) < len(fit.balance)
     axes.set_xlabel(
         "standardized difference" + f" (worst {len(shown)} of {len(fit.balance)})" * hidden

@@ -12,6 +12,8 @@ from matplotlib.ticker import LogLocator, MaxNLocator, PercentFormatter
 from betahat.data.arguments import checked
 from betahat.data.kinds import Count
 from betahat.errors import BetahatError
+from betahat.plots.annotation import shortened
+from betahat.plots.results import require_result
 from betahat.plots.style import ACCENT, DATA, FIT, MUTED, SERIES, dots, figure
 from betahat.statistics.components.principal import require_components
 from betahat.statistics.models.components.component_fit import ComponentFit
@@ -35,7 +37,7 @@ def scree(fit: PrincipalComponents) -> Figure:
     >>> import betahat as bh
     >>> fig = bh.plots.scree(bh.pca(bh.datasets.load("usarrests").set_index("state")))
     """
-    _require(fit, PrincipalComponents, "bh.pca")
+    require_result(fit, PrincipalComponents, "bh.pca")
     table = fit.table().iloc[:_MOST_COMPONENTS]
     fig = figure("A scree plot: each component's variance, and the running share.", size=(7.6, 3.4))
     left, right = fig.subplots(1, 2)
@@ -68,7 +70,7 @@ def component_scores(
     >>> import betahat as bh
     >>> fig = bh.plots.component_scores(bh.pca(bh.datasets.load("usarrests").set_index("state")))
     """
-    _require(fit, PrincipalComponents, "bh.pca")
+    require_result(fit, PrincipalComponents, "bh.pca")
     require_components(max(across, up), most=len(fit.variances))
     pair = [across - 1, up - 1]
     scores, shares = fit.scores.iloc[:, pair].to_numpy(), fit.table().share.iloc[pair]
@@ -101,7 +103,7 @@ def component_errors(fit: ComponentFit, *others: ComponentFit) -> Figure:
     fig = figure("Cross-validated error against the number of components, with the lowest ringed.")
     axes, curves = fig.subplots(), []
     for each, colour, style in zip([fit, *others], cycle(SERIES), cycle(["o-", "s--", "^:"])):
-        _require(each, ComponentFit, "bh.pls or bh.pcr")
+        require_result(each, ComponentFit, "bh.pls or bh.pcr")
         if (cv := each.cv) is None:
             raise BetahatError("This fit was not cross-validated. Fit it without 'components'.")
         m, label = each.components, f"{each.method}: lowest at {each.components}"
@@ -134,12 +136,12 @@ def explained_variation(fit: ComponentFit) -> Figure:
     >>> fit = bh.pls("mpg ~ wt + hp + qsec", bh.datasets.load("mtcars"), components=2)
     >>> fig = bh.plots.explained_variation(fit)
     """
-    _require(fit, ComponentFit, "bh.pls or bh.pcr")
+    require_result(fit, ComponentFit, "bh.pls or bh.pcr")
     fig = figure("The share of variation explained against the number of components.")
     axes, shares = fig.subplots(), fit.explained
     lines = axes.plot(shares.index, shares.iloc[:, 0], "s--", color=DATA, markersize=4)
     lines += axes.plot(shares.index, shares.iloc[:, 1:], "o-", markersize=4)
-    names = [_short(name) for name in shares.columns[: len(SERIES)]]
+    names = [shortened(name) for name in shares.columns[: len(SERIES)]]
     for text in axes.legend(lines[: len(names)], names, frameon=False, fontsize=9).get_texts():
         text.set_parse_math(False)
     _count_axis(axes, fit.components, "number of components")
@@ -155,21 +157,21 @@ def vip_scores(fit: PLSFit) -> Figure:
     >>> import betahat as bh
     >>> fig = bh.plots.vip_scores(bh.pls("mpg ~ wt + hp + qsec", bh.datasets.load("mtcars")))
     """
-    _require(fit, PLSFit, "bh.pls")
+    require_result(fit, PLSFit, "bh.pls")
     alt, vip = "The importance of each predictor in the projection, against a line at 1.", fit.vip
     guide: dict[str, Any] = {"color": ACCENT, "linestyle": "--", "linewidth": 1}
     if len(vip) <= _MOST_NAMES:
         fig, vip = figure(alt, size=(6.4, 1.2 + 0.22 * len(vip))), vip.sort_values()
         axes = fig.subplots()
         axes.barh(range(len(vip)), vip, color=FIT)
-        axes.set_yticks(range(len(vip)), map(_short, vip.index), parse_math=False)
+        axes.set_yticks(range(len(vip)), map(shortened, vip.index), parse_math=False)
         axes.axvline(1, **guide)
         axes.set_xlabel("VIP")
         return fig
     fig = figure(alt)
     axes, named = fig.subplots(), np.linspace(0, len(vip) - 1, 9).astype(int)
     axes.plot(vip.to_numpy())
-    names = map(_short, vip.index[named])
+    names = map(shortened, vip.index[named])
     axes.set_xticks(named, names, parse_math=False, rotation=30, ha="right")
     axes.axhline(1, **guide)
     axes.set(xlabel="predictors, in order", ylabel="VIP", ylim=(0, None))
@@ -193,7 +195,7 @@ def _loading_arrows(axes: Axes, loadings: pd.DataFrame, *, reach: float) -> None
             axes.plot(*zip(tips[j], place, strict=True), color=MUTED, linewidth=0.5)
             axes.text(
                 *place,
-                _short(loadings.index[longest[j]]),
+                shortened(loadings.index[longest[j]]),
                 color=ACCENT,
                 fontsize=9,
                 ha="left" if side > 0 else "right",
@@ -213,12 +215,3 @@ def _count_axis(axes: Axes, most: int, label: str) -> None:
 def _share_axis(axes: Axes, label: str) -> None:
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.set(ylabel=label, ylim=(0, 1.03))
-
-
-def _short(name: str) -> str:
-    return name if len(name) <= 22 else f"{name[:12]}…{name[-9:]}"
-
-
-def _require(fit: object, kind: type, model: str) -> None:
-    if not isinstance(fit, kind):
-        raise BetahatError(f"This plot takes the result of {model}, not a {type(fit).__name__}.")

@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from betahat.data.arguments import checked
-from betahat.errors import BetahatError
 from betahat.plots.levels import draw_level, label_levels, require_drawable
+from betahat.plots.results import require_result
 from betahat.plots.style import INK, MUTED, figure
 from betahat.statistics.models.ancova import Ancova
 
@@ -26,8 +26,7 @@ def ancova_lines(result: Ancova, *, slopes: Literal["common", "separate"] = "com
     >>> cars = bh.datasets.load("mtcars")
     >>> fig = bh.plots.ancova_lines(bh.ancova(cars, response="mpg", group="cyl", covariate="wt"))
     """
-    if not isinstance(result, Ancova):
-        raise BetahatError(f"'result' must come from bh.ancova, not be {type(result).__name__}.")
+    require_result(result, Ancova, "bh.ancova")
     groups, common = result.groups, slopes == "common"
     x, y, group = result.design.columns[-1], result.design.responses[0], str(groups.levels.name)
     require_drawable(groups.levels.tolist(), group)

@@ -13,6 +13,7 @@ from betahat.data.arguments import checked
 from betahat.errors import BetahatError
 from betahat.numerics.arrays import Array
 from betahat.plots.annotation import draw_trend, name_points, shortened
+from betahat.plots.results import require_result
 from betahat.plots.style import FIT, INK, MUTED, dots, figure
 from betahat.statistics import diagnostics
 from betahat.statistics.diagnostics.thresholds import COOKS_CUTOFFS, RESIDUAL_CUTOFFS
@@ -94,8 +95,7 @@ def diagnostic_panel(fit: OLSFit) -> Figure:
 
 def require_residuals(fit: Any) -> None:
     """Refuse anything but a least squares fit that left some residuals."""
-    if not isinstance(fit, OLSFit):
-        raise BetahatError(f"This plot takes a result of bh.ols, not a {type(fit).__name__}.")
+    require_result(fit, OLSFit, "bh.ols")
     if not fit.sse:
         raise BetahatError(
             "The fit is exact: every residual is 0, so there is nothing to plot. "

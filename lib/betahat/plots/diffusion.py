@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from betahat.errors import BetahatError
+from betahat.plots.results import require_result
 from betahat.plots.style import ACCENT, FIT, MUTED, TRUTH, dots, figure
 from betahat.statistics.display import number
 from betahat.statistics.models.diffusion.bass import BassFit
@@ -24,8 +24,7 @@ def adoption_curves(fit: BassFit) -> Figure:
     >>> import betahat as bh
     >>> fig = bh.plots.adoption_curves(bh.bass(bh.datasets.load("yugo")["sales"]))
     """
-    if not isinstance(fit, BassFit):
-        raise BetahatError("This plot takes the result of bh.bass(adoptions).")
+    require_result(fit, BassFit, "bh.bass")
     fig = figure(
         "Adoptions per period and in total, with the fitted Bass curves split into innovators "
         "and imitators, and the peak marked.",

@@ -6,18 +6,14 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from betahat.data.columns import as_frame, get_column, with_levels
-from betahat.data.numbers import as_floats
+from betahat.data.columns import as_frame
 from betahat.errors import BetahatError, unknown_name
 from betahat.plots.levels import draw_level, label_levels, require_drawable
+from betahat.plots.results import require_result
 from betahat.plots.style import ACCENT, DATA, FIT, INK, MUTED, figure
 from betahat.statistics.display import number
 from betahat.statistics.models.ols import OLSFit
-from betahat.statistics.models.ols.linear_hypotheses import (
-    compare,
-    require_least_squares,
-    squared_length,
-)
+from betahat.statistics.models.ols.linear_hypotheses import compare, squared_length
 
 __all__ = ["f_test_geometry", "interaction_lines"]
 
@@ -40,7 +36,7 @@ def interaction_lines(fit: OLSFit, data: Any, *, x: str, group: str) -> Figure:
     >>> cars = bh.datasets.load("mtcars")
     >>> fig = bh.plots.interaction_lines(bh.ols("mpg ~ wt * am", cars), cars, x="wt", group="am")
     """
-    require_least_squares(fit, "fit")
+    require_result(fit, OLSFit, "bh.ols")
     columns = _fitted_columns(fit, data)
     for name in (x, group):
         if not isinstance(name, str) or name not in columns:
@@ -135,12 +131,7 @@ def _fitted_columns(fit: OLSFit, data: Any) -> dict[str, Any]:
         design.encoder.encode(frame := frame[design.used])[0], design.X, rtol=1e-9, atol=1e-12
     ):
         raise BetahatError("'data' is not the frame that was fitted. Pass the one given to bh.ols.")
-    return {
-        name: as_floats(get_column(frame, name), name)
-        if levels is None
-        else with_levels(get_column(frame, name), name, levels)
-        for name, levels in design.encoder.levels.items()
-    }
+    return design.encoder.read(frame)
 
 
 def _levels(values: Any) -> tuple[np.ndarray, list[Any], list[str]]:

@@ -8,6 +8,7 @@ from matplotlib.lines import Line2D
 
 from betahat.errors import BetahatError
 from betahat.numerics.arrays import Array
+from betahat.plots.annotation import shortened
 from betahat.plots.style import SERIES, dots
 
 MOST_LEVELS = 200
@@ -46,7 +47,7 @@ def label_levels(
     axes.set_xlabel(x, parse_math=False)
     axes.set_ylabel(y, parse_math=False)
     shown = min(len(levels), _MOST_IN_LEGEND)
-    title = _short(group) + f"\n({shown} of {len(levels)})" * (shown < len(levels))
+    title = shortened(group) + f"\n({shown} of {len(levels)})" * (shown < len(levels))
     legend = axes.legend(
         keys[:shown],
         [" "] * shown,
@@ -60,8 +61,4 @@ def label_levels(
     legend.get_title().set_parse_math(False)
     # Set afterwards, because a legend skips labels that start with an underscore.
     for text, level in zip(legend.get_texts(), levels, strict=False):
-        text.set(text=_short(str(level)), parse_math=False)
-
-
-def _short(name: str) -> str:
-    return name if len(name) <= 24 else name[:23] + "…"
+        text.set(text=shortened(level), parse_math=False)

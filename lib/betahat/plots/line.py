@@ -1,6 +1,6 @@
 """Pictures of one predictor against the response."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from betahat.data.arguments import checked
 from betahat.data.design import build_design
-from betahat.data.kinds import Level
+from betahat.data.kinds import Coefficients, Level, Rule
 from betahat.errors import BetahatError
 from betahat.numerics.arrays import Array
 from betahat.plots.style import FIT, dots, figure
@@ -17,8 +17,13 @@ from betahat.statistics.models.fitting import least_squares
 
 __all__ = ["bands", "scatter"]
 
+Line = Annotated[
+    Coefficients, Rule(lambda line: len(line) == 2, "must be two numbers: (intercept, slope)")
+]
 
-def scatter(x: Any, y: Any, *, line: tuple[float, float] | None = None) -> Figure:
+
+@checked
+def scatter(x: Any, y: Any, *, line: Line | None = None) -> Figure:
     """The points, and a line given as (intercept, slope). Columns' names label the axes.
 
     Examples

@@ -9,13 +9,13 @@ from matplotlib.lines import Line2D
 
 from betahat.errors import BetahatError
 from betahat.numerics.arrays import Array
+from betahat.plots.annotation import shortened
+from betahat.plots.results import require_result
 from betahat.plots.style import ACCENT, DATA, FIT, MUTED, SERIES, dots, figure
 from betahat.statistics.display import number
 from betahat.statistics.models.penalties.penalised import PenalisedFit
 
 __all__ = ["coefficient_path", "penalty_cv_curve", "penalty_panel", "penalty_residuals"]
-
-_LONGEST_NAME = 24
 
 
 def coefficient_path(fit: PenalisedFit) -> Figure:
@@ -89,11 +89,8 @@ def penalty_panel(fit: PenalisedFit) -> Figure:
     return fig
 
 
-def _name(fit: object) -> str:
-    if not isinstance(fit, PenalisedFit):
-        raise BetahatError(
-            f"This plot takes a fit from betahat.ridge or betahat.lasso, not {type(fit).__name__}."
-        )
+def _name(fit: PenalisedFit) -> str:
+    require_result(fit, PenalisedFit, "bh.ridge or bh.lasso")
     return fit.penalty.name
 
 
@@ -105,8 +102,7 @@ def _draw_path(axes: Axes, fit: PenalisedFit) -> None:
     named, others = ranked[: len(SERIES)], ranked[len(SERIES) :]
     axes.axhline(0, color=MUTED, linewidth=0.8)
     for j, colour in zip(named, SERIES, strict=False):
-        name = str(fit.path.columns[j])
-        label = name if len(name) <= _LONGEST_NAME else f"{name[:11]}…{name[-12:]}"
+        label = shortened(fit.path.columns[j])
         axes.plot(lams, slopes[:, j], color=colour, linewidth=1.8, label=label, zorder=3)
     handles: list[Artist] = list(axes.lines[1:])
     if others.size:

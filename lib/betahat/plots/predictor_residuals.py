@@ -72,7 +72,7 @@ def _panels(fit: OLSFit, columns: Columns, alt: str) -> tuple[Figure, dict[Axes,
     """A figure, and for each of its axes the position of a column of X."""
     require_residuals(fit)
     design = fit.design
-    predictors = list(design.columns[design.intercept :])
+    predictors = list(design.predictor_names)
     names = predictors if columns is None else np.atleast_1d(columns).tolist()
     if not names:
         raise BetahatError("There is no predictor to plot. Add one to the model, or name one.")

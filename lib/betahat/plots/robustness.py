@@ -10,8 +10,9 @@ from matplotlib.ticker import MaxNLocator
 
 from betahat.data.arguments import checked
 from betahat.data.kinds import Positive
-from betahat.errors import BetahatError
 from betahat.numerics.arrays import Array
+from betahat.plots.annotation import shortened
+from betahat.plots.results import require_result
 from betahat.plots.style import ACCENT, FIT, MUTED, SERIES, dots, figure
 from betahat.statistics import robustness
 from betahat.statistics.models.fitting import least_squares
@@ -76,8 +77,7 @@ def robust_against_ols(fit: ResistantFit) -> Figure:
     >>> fit = bh.robust("calls ~ year", bh.datasets.load("phones"), loss="tukey")
     >>> fig = bh.plots.robust_against_ols(fit)
     """
-    if not isinstance(fit, ResistantFit):
-        raise BetahatError("This plot takes the result of bh.robust, bh.lad or bh.lms.")
+    require_result(fit, ResistantFit, "bh.robust, bh.lad or bh.lms")
     design, ols = fit.design, least_squares(fit.design).residuals
     name = f"{fit.loss.name} fit" if isinstance(fit, RobustFit) else fit.method.lower()
     far = np.abs(fit.misses) > _FAR * robustness.mad_scale(fit.misses)
@@ -134,7 +134,7 @@ def _each_row(axes: Axes, fit: ResistantFit, far: np.ndarray) -> None:
     places = np.column_stack([positions / np.ptp(positions), values / np.ptp(axes.get_ylim())])
     named: list[int] = []
     for row in np.argsort(-np.abs(fit.misses))[: min(far.sum(), 5)]:
-        label = str(fit.design.labels[row])[:20]
+        label = shortened(fit.design.labels[row], 20)
         if any((np.abs(places[row] - places[named]) < (0.04 * len(label), 0.06)).all(axis=1)):
             continue
         named.append(row)

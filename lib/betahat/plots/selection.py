@@ -6,7 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from betahat.errors import BetahatError
+from betahat.plots.annotation import shortened
+from betahat.plots.results import require_result
 from betahat.plots.style import ACCENT, DATA, FIT, MUTED, figure
 from betahat.statistics.models.selection.best_subsets import BestSubsets
 from betahat.statistics.models.selection.candidates import CRITERIA, Criterion
@@ -16,7 +17,6 @@ from betahat.statistics.models.selection.tree_importance import TreeImportance
 __all__ = ["importance_bars", "stepwise_path", "subset_criteria"]
 
 _MOST_NAMES = 25
-_LONGEST_NAME = 26
 _CHOSEN: dict[str, Any] = {"marker": "o", "markersize": 12, "fillstyle": "none", "color": ACCENT}
 
 
@@ -28,7 +28,7 @@ def stepwise_path(search: Stepwise) -> Figure:
     >>> import betahat as bh
     >>> fig = bh.plots.stepwise_path(bh.stepwise("heat ~ .", bh.datasets.load("cement")))
     """
-    _require(search, Stepwise, "stepwise")
+    require_result(search, Stepwise, "bh.stepwise")
     path, label = search.path, CRITERIA[search.criterion]
     scores = path[search.criterion]
     axes = figure(f"A line of {label} over the {len(path) - 1} moves of a search.").subplots()
@@ -39,7 +39,7 @@ def stepwise_path(search: Stepwise) -> Figure:
         axes.set_title(f"The fit becomes exact, where {label} is −∞", fontsize=10)
     if len(path) <= _MOST_NAMES:
         signs = path["action"].map({"start": "start", "add": "+ ", "drop": "− "})
-        moves = signs + path["term"].map(_short)
+        moves = signs + path["term"].map(shortened)
         slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
         axes.set_xticks(path.index, moves, parse_math=False, **slant)
     axes.set(xlabel="step", ylabel=_axis_label(search.criterion))
@@ -54,7 +54,7 @@ def subset_criteria(subsets: BestSubsets) -> Figure:
     >>> import betahat as bh
     >>> fig = bh.plots.subset_criteria(bh.best_subsets("heat ~ .", bh.datasets.load("cement")))
     """
-    _require(subsets, BestSubsets, "best_subsets")
+    require_result(subsets, BestSubsets, "bh.best_subsets")
     alt = "AIC, BIC, adjusted R² and Cp against the number of terms, with each one's best circled."
     fig = figure(alt, size=(7.2, 5.2))
     panels = fig.subplots(2, 2, sharex=True)
@@ -90,7 +90,7 @@ def importance_bars(ranking: TreeImportance) -> Figure:
     >>> ranking = bh.tree_importance("heat ~ .", bh.datasets.load("cement"), method="boosting")
     >>> fig = bh.plots.importance_bars(ranking)
     """
-    _require(ranking, TreeImportance, "tree_importance")
+    require_result(ranking, TreeImportance, "bh.tree_importance")
     table = ranking.table.head(_MOST_NAMES)
     alt = f"Bars of two kinds of importance. Shuffling {table.index[0]} costs the most."
     fig = figure(alt, size=(7.2, 1.6 + 0.22 * len(table)))
@@ -98,7 +98,7 @@ def importance_bars(ranking: TreeImportance) -> Figure:
     places = np.arange(len(table))
     shuffle.barh(places, table["shuffle"], xerr=table["se"], color=FIT, ecolor=DATA)
     shuffle.axvline(0, color=MUTED, linewidth=1)
-    shuffle.set_yticks(places, table.index.map(_short), parse_math=False)
+    shuffle.set_yticks(places, table.index.map(shortened), parse_math=False)
     shuffle.set(
         title="Shuffled", xlabel="rise in held-out MSE (± 1 SE)", ylim=(len(table) - 0.4, -0.6)
     )
@@ -111,15 +111,5 @@ def importance_bars(ranking: TreeImportance) -> Figure:
     return fig
 
 
-def _require(result: object, kind: type, call: str) -> None:
-    if not isinstance(result, kind):
-        raise BetahatError(f"This plot takes the result of bh.{call}, not {type(result).__name__}.")
-
-
 def _axis_label(criterion: Criterion) -> str:
     return f"{CRITERIA[criterion]} ({'higher' if criterion == 'r2_adj' else 'lower'} is better)"
-
-
-def _short(name: str) -> str:
-    half = _LONGEST_NAME // 2
-    return name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[1 - half :]}"

@@ -8,6 +8,8 @@ from matplotlib.figure import Figure
 
 from betahat.data.numbers import as_floats, require_same_rows
 from betahat.errors import BetahatError
+from betahat.plots.annotation import shortened
+from betahat.plots.results import require_result
 from betahat.plots.style import ACCENT, DATA, FIT, MUTED, TRUTH, figure
 from betahat.statistics.models.james_stein import JamesSteinFit
 
@@ -31,8 +33,7 @@ def shrinkage_lines(fit: JamesSteinFit, later: Any = None) -> Figure:
     >>> fit = bh.james_stein(players["early"], variance=0.0043)
     >>> fig = bh.plots.shrinkage_lines(fit, later=players["later"])
     """
-    if not isinstance(fit, JamesSteinFit):
-        raise BetahatError("This plot takes the result of bh.james_stein(estimates, variance).")
+    require_result(fit, JamesSteinFit, "bh.james_stein")
     n = len(fit.raw)
     ranks = np.linspace(0, n - 1, min(n, _MOST_DRAWN)).round().astype(int)
     order = np.argsort(fit.raw.to_numpy(), kind="stable")[ranks]
@@ -50,7 +51,7 @@ def shrinkage_lines(fit: JamesSteinFit, later: Any = None) -> Figure:
         axes.plot(outcomes, rows, "x", color=TRUTH, markersize=size, label="later outcome")
     axes.axvline(fit.grand_mean, color=ACCENT, linestyle=":", label="grand mean")
     if named:
-        axes.set_yticks(rows, [f"{label!s:.30}" for label in raw.index], parse_math=False)
+        axes.set_yticks(rows, [shortened(label, 30) for label in raw.index], parse_math=False)
     else:
         axes.set_ylabel("rank" + f" ({len(rows)} of {n:,} drawn)" * (n > _MOST_DRAWN))
     axes.set_xlabel("estimate")
@@ -62,4 +63,7 @@ def _outcomes(later: Any, labels: pd.Index) -> np.ndarray:
     if isinstance(later, pd.Series) and later.index.is_unique and labels.isin(later.index).all():
         later = later.loc[labels]
     require_same_rows("later", later, len(labels), labels, other="estimates")
-    return as_floats(later, "later")
+    outcomes = as_floats(later, "later")
+    if outcomes.size != len(labels):
+        raise BetahatError(f"'later' has shape {outcomes.shape}. Give one value for each estimate.")
+    return outcomes

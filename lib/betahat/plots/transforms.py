@@ -5,8 +5,8 @@ from matplotlib.figure import Figure
 
 from betahat.data.arguments import checked
 from betahat.data.kinds import Level
-from betahat.errors import BetahatError
 from betahat.plots.annotation import shortened
+from betahat.plots.results import require_result
 from betahat.plots.style import ACCENT, FIT, MUTED, figure
 from betahat.statistics.display import number
 from betahat.statistics.models.boxcox import BoxCox
@@ -25,8 +25,7 @@ def box_cox_profile(result: BoxCox, *, level: Level = 0.95) -> Figure:
     >>> import betahat as bh
     >>> fig = bh.plots.box_cox_profile(bh.boxcox("dist ~ speed", bh.datasets.load("cars")))
     """
-    if not isinstance(result, BoxCox):
-        raise BetahatError(f"This plot takes a result of bh.boxcox, not a {type(result).__name__}.")
+    require_result(result, BoxCox, "bh.boxcox")
     lam, (lower, upper) = result.lam, result.conf_int(level)
     reach = max([0.005, *(abs(end - lam) for end in (lower, upper) if np.isfinite(end))])
     powers = lam + 3 * reach * np.linspace(-1, 1, 81)

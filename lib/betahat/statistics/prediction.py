@@ -7,6 +7,7 @@ import numpy as np
 from betahat.data.kinds import (
     AT_LEAST_ZERO,
     Count,
+    Leverage,
     NonNegative,
     Positive,
     Rule,
@@ -36,9 +37,6 @@ __all__ = [
 # A leverage this near 1 is 1 but for rounding.
 _ROUNDING = 1e-12
 
-Leverages = Annotated[
-    Vector, Rule(lambda h: np.all((h >= 0) & (h <= 1 + _ROUNDING)), "must lie between 0 and 1")
-]
 FoldErrors = Annotated[
     Values,
     AT_LEAST_ZERO,
@@ -172,7 +170,7 @@ def cv_se(fold_errors: FoldErrors) -> Values:
     return errors.std(axis=0, ddof=1) / np.sqrt(len(errors))
 
 
-def loo_residuals(residuals: Vector, leverage: Leverages) -> Vector:
+def loo_residuals(residuals: Vector, leverage: Leverage) -> Vector:
     r"""Each row's error when the model is fitted without it; NaN at leverage 1 (pred-09).
 
     .. math:: y_i - \hat y_{i(i)} = \frac{r_i}{1 - h_i}
@@ -186,7 +184,7 @@ def loo_residuals(residuals: Vector, leverage: Leverages) -> Vector:
     return residuals / np.where(leverage < 1 - _ROUNDING, 1 - leverage, np.nan)
 
 
-def press(residuals: Vector, leverage: Leverages) -> float:
+def press(residuals: Vector, leverage: Leverage) -> float:
     r"""The sum of squared leave-one-out errors; NaN if a row has leverage 1 (pred-10).
 
     .. math:: PRESS = \sum \left( \frac{r_i}{1 - h_i} \right)^2

@@ -19,8 +19,8 @@ from betahat.data.kinds import (
 )
 from betahat.numerics.arrays import Array, centre
 from betahat.numerics.power_profile import PowerProfile
-from betahat.numerics.projection import project_onto
 from betahat.statistics.inference import residual_df, t_interval
+from betahat.statistics.matrices import project_onto
 
 __all__ = [
     "back_transformed_interval",

@@ -8,9 +8,11 @@ from betahat.data.columns import as_categories
 from betahat.data.kinds import Matrix, Square, Vector
 from betahat.data.numbers import require_same_rows
 from betahat.errors import BetahatError
-from betahat.numerics.factorisation import factorise
 from betahat.numerics.two_stage import cluster_scores
-from betahat.statistics.causal.matrices import full_rank, starts_with_ones
+from betahat.statistics.inference import residual_df
+from betahat.statistics.matrices import (
+    factorised,
+)
 
 
 def difference_in_differences(
@@ -48,8 +50,8 @@ def clustered_covariance(X: Matrix, residuals: Vector, clusters: Any) -> Square:
     require_same_rows("clusters", clusters, len(X), None, other="X")
     codes = as_categories(clusters, "clusters").remove_unused_categories().codes
     require_clusters(codes)
-    with full_rank(X, "X"):
-        factor = factorise(X, residuals, None, intercept=starts_with_ones(X))
+    residual_df(len(X), k=X.shape[1])
+    factor = factorised(X)
     spread = factor.root @ cluster_scores(X, factor, residuals, codes).T
     return spread @ spread.T
 

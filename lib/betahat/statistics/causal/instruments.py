@@ -15,8 +15,12 @@ from betahat.numerics.two_stage import (
     second_stage,
 )
 from betahat.statistics import slr
-from betahat.statistics.causal.matrices import full_rank, starts_with_ones
-from betahat.statistics.inference import f_test
+from betahat.statistics.inference import f_test, residual_df
+from betahat.statistics.matrices import (
+    full_rank,
+    require_squarable,
+    starts_with_ones,
+)
 
 Instruments = Annotated[Array, Axes("nl")]
 
@@ -82,11 +86,13 @@ def first_stage_f(x: Varying, exogenous: Matrix, instruments: Instruments) -> fl
     4.5
     """
     Z = np.hstack([exogenous, instruments])
-    with full_rank(Z, "the exogenous columns and instruments side by side"):
+    df_error = residual_df(len(Z), k=Z.shape[1])
+    require_squarable(x, "x")
+    with full_rank(Z, "[exogenous, instruments]"):
         fit = solve(Z, x, intercept=starts_with_ones(Z))
     added = fit.factor.effects[exogenous.shape[1] :]
     gain = float(added @ added)
-    return f_test(gain, fit.sse, df=len(added), df_error=len(Z) - Z.shape[1]).statistic
+    return f_test(gain, fit.sse, df=len(added), df_error=df_error).statistic
 
 
 def _fit(X: Array, y: Array, Z: Array) -> TwoStage:
@@ -95,6 +101,9 @@ def _fit(X: Array, y: Array, Z: Array) -> TwoStage:
             f"The model is not identified: X has {X.shape[1]} columns and Z only {Z.shape[1]}. "
             "Z needs X's exogenous columns, with the ones, and an instrument for each of the rest."
         )
+    residual_df(len(Z), k=Z.shape[1])
+    require_squarable(X, "X")
+    require_squarable(y, "y")
     intercept = starts_with_ones(X) and starts_with_ones(Z)
     columns = list(range(intercept, X.shape[1]))
     with full_rank(Z, "Z"):

@@ -11,7 +11,7 @@ from betahat.data.numbers import is_constant
 from betahat.errors import BetahatError, listing
 from betahat.numerics.arrays import Array
 from betahat.numerics.logistic import SeparationError, logistic
-from betahat.statistics.causal.matrices import full_rank, starts_with_ones
+from betahat.statistics.matrices import full_rank, starts_with_ones
 
 Treatment = Annotated[
     Vector,

@@ -8,7 +8,7 @@ import pandas as pd
 
 from betahat.data.design import Design
 from betahat.errors import BetahatError, listing
-from betahat.numerics.arrays import EPS, Array, centre
+from betahat.numerics.arrays import EPS, Array, centre, rounding_in
 from betahat.statistics import inference, slr
 
 
@@ -155,9 +155,8 @@ class Groups:
 
     def _squares(self, part: Array) -> float:
         """The sum of squares of a part of y: 0 if it is only rounding, so that F is not noise."""
-        rounding = EPS * (np.linalg.norm(self.y) + 32 * np.linalg.norm(centre(self.y)))
         total = float(part @ part)
-        return total if total > rounding**2 else 0.0
+        return total if total > rounding_in(self.y) ** 2 else 0.0
 
 
 def numbered(x: Array, y: Array, codes: np.ndarray) -> Groups:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from betahat.data.kinds import Count, Matrix, Vector
-from betahat.numerics.projection import project_onto
-from betahat.statistics.diagnostics.residuals import Leverage, unexplained_share
+from betahat.data.kinds import Count, Leverage, Matrix, Vector
+from betahat.statistics.diagnostics.residuals import unexplained_share
+from betahat.statistics.matrices import project_onto
 
 
 def leverage(X: Matrix) -> Vector:

@@ -1,17 +1,10 @@
 """Residuals on scales that can be judged, and the coordinates of their plots."""
 
-from typing import Annotated
-
 import numpy as np
 from scipy import special
 
-from betahat.data.kinds import Count, Positive, Rule, Vector
+from betahat.data.kinds import Count, Leverage, Positive, Vector
 from betahat.statistics.inference import residual_df
-
-Leverage = Annotated[
-    Vector,
-    Rule(lambda h: np.all((h >= 0) & (h <= 1 + 1e-12)), "must lie between 0 and 1 in every row"),
-]
 
 
 def unexplained_share(leverage: Vector) -> Vector:

@@ -5,8 +5,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from betahat.data.kinds import Count, Vector
-from betahat.statistics.diagnostics.residuals import Leverage
+from betahat.data.kinds import Count, Leverage, Vector
 
 Measure = Literal["leverage", "standardized", "studentized", "cooks_d", "dffits"]
 

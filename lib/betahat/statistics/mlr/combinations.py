@@ -15,7 +15,8 @@ from betahat.numerics.factorisation import Factorisation
 from betahat.numerics.least_squares import Solution
 from betahat.numerics.restrictions import gaps, shifted
 from betahat.statistics import inference
-from betahat.statistics.mlr.fit import factorised, solved
+from betahat.statistics.matrices import factorised
+from betahat.statistics.mlr.fit import solved
 from betahat.statistics.mlr.variation import error_df, mse
 
 Rows = Annotated[Array, Axes("...")]

@@ -5,11 +5,15 @@ from typing import Annotated
 import numpy as np
 
 from betahat.data.kinds import Axes, Matrix, Rule, Vector, Weights
-from betahat.data.numbers import require_squarable_columns
 from betahat.errors import BetahatError
 from betahat.numerics.arrays import Array
-from betahat.numerics.factorisation import Factorisation, RedundantColumnError
 from betahat.numerics.least_squares import Solution, solve
+from betahat.statistics.matrices import (
+    factorised,
+    full_rank,
+    require_squarable,
+    starts_with_ones,
+)
 
 # The hat matrix of this many rows takes 800 MB.
 MOST_HAT_ROWS = 10_000
@@ -23,26 +27,9 @@ Predictors = Annotated[
 
 def solved(X: Array, y: Array, weights: Array | None = None) -> Solution:
     """The fit behind every formula here, or the reason that there is no unique one."""
-    n, k = X.shape
-    if n < k:
-        raise BetahatError(
-            f"Too few rows: X has {n} for {k} coefficients. Add rows, or leave columns out."
-        )
-    require_squarable_columns(X, [f"X[:, {j}]" for j in range(k)])
-    require_squarable_columns(y[:, None], ["y"])
-    try:
-        return solve(X, y, weights, intercept=bool(np.all(X[:, 0] == 1)))
-    except RedundantColumnError as redundant:
-        partners = f"a linear combination of columns {redundant.partners}"
-        raise BetahatError(
-            f"Column {redundant.column} of X, counting from 0, is redundant: it is "
-            f"{partners if redundant.partners else '0 in every row'}. Leave it out."
-        ) from None
-
-
-def factorised(X: Array) -> Factorisation:
-    """The factorisation of X, for formulas that need no response."""
-    return solved(X, np.zeros(len(X))).factor
+    with full_rank(X, "X"):
+        require_squarable(y, "y")
+        return solve(X, y, weights, intercept=starts_with_ones(X))
 
 
 def design_matrix(predictors: Predictors) -> Array:

@@ -7,7 +7,8 @@ import numpy as np
 from betahat.data.kinds import Axes, Coefficients, Level, Matrix, NonNegative, Rule, Square, Vector
 from betahat.numerics.arrays import Array
 from betahat.statistics import inference
-from betahat.statistics.mlr.fit import factorised, solved
+from betahat.statistics.matrices import factorised
+from betahat.statistics.mlr.fit import solved
 from betahat.statistics.mlr.variation import error_df, mse
 
 LinearMap = Annotated[Array, Axes("qk")]

@@ -13,6 +13,7 @@ from betahat.errors import BetahatError, listing
 from betahat.statistics.covariates.groups import Groups, grouped
 from betahat.statistics.display import Result, Summary, draw, number
 from betahat.statistics.inference import FTest
+from betahat.statistics.models.coefficient_table import EXACT_FIT
 from betahat.statistics.models.fitting import require_varying_response
 
 
@@ -45,7 +46,7 @@ def ancova(data: Any, *, response: str, group: str, covariate: str) -> "Ancova":
     """
     frame = as_frame(data)
     y, labels, x = (get_column(frame, name) for name in (response, group, covariate))
-    if len({response, group, covariate}) < 3:
+    if len({y.name, labels.name, x.name}) < 3:
         raise BetahatError(
             "The response, the group and the covariate must be three different columns, "
             f"not {listing([response, group, covariate])}."
@@ -118,7 +119,7 @@ class Ancova(Result):
                 f"Equal treatments: {self.treatment_test}",
                 f"Means adjusted to {covariate} = {number(groups.x.mean())}:",
                 table,
-                "" if groups.sigma else "The fit is exact: there is no error to base a test on.",
+                "" if groups.sigma else EXACT_FIT,
             ],
         )
 

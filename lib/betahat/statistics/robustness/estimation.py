@@ -10,6 +10,10 @@ from betahat.numerics.factorisation import RedundantColumnError
 from betahat.numerics.least_median import middle_size
 from betahat.numerics.least_squares import solve
 from betahat.statistics.inference import residual_df
+from betahat.statistics.matrices import (
+    require_squarable,
+    starts_with_ones,
+)
 from betahat.statistics.robustness.loss import Loss
 from betahat.statistics.robustness.losses import l2, loss_named
 
@@ -92,9 +96,11 @@ def irls_step(
     array([7.37])
     """
     residual_df(len(X), k=X.shape[1])
+    require_squarable(X, "X")
+    require_squarable(y, "y")
     weights = robust_weights(y - X @ coef, loss=loss, tuning=tuning)
     try:
-        return solve(X, y, weights, intercept=bool(np.all(X[:, 0] == 1))).coef
+        return solve(X, y, weights, intercept=starts_with_ones(X)).coef
     except RedundantColumnError as redundant:
         raise BetahatError(
             f"Column {redundant.column} of X (counting from 0) is redundant in the rows that have "

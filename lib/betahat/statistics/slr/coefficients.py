@@ -1,17 +1,15 @@
 """How sure the slope and the intercept are."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from betahat.data.kinds import Level, NonNegative, Values, Varying, Vector
-from betahat.numerics.arrays import Array, centre
+from betahat.numerics.arrays import Array, centre, rounding_in
 from betahat.statistics.inference import Alternative, TTest, t_interval, t_test
-from betahat.statistics.slr.line import (
-    intercept,
-    slope,
-    sxx,
-)
+from betahat.statistics.slr.line import intercept, slope, sxx
 from betahat.statistics.slr.prediction import mean_variance
-from betahat.statistics.slr.variation import error_variance
+from betahat.statistics.slr.variation import error_variance, sse
 
 
 def slope_variance(x: Varying, variance: NonNegative) -> float:
@@ -143,7 +141,7 @@ def slope_test(
     t test, alternative greater
     t = 2.469 on 2 df, p-value 0.0661
     """
-    return t_test(slope(x, y), slope_se(x, y), df=len(y) - 2, null=null, alternative=alternative)
+    return _test(x, y, slope(x, y), slope_variance, null, alternative)
 
 
 def intercept_test(
@@ -160,5 +158,19 @@ def intercept_test(
     t test, alternative two-sided
     t = 0.2817 on 2 df, p-value 0.805
     """
-    se = intercept_se(x, y)
-    return t_test(intercept(x, y), se, df=len(y) - 2, null=null, alternative=alternative)
+    return _test(x, y, intercept(x, y), intercept_variance, null, alternative)
+
+
+def _test(
+    x: Array,
+    y: Array,
+    estimate: float,
+    variance_of: Callable[[Array, float], float],
+    null: float,
+    alternative: Alternative,
+) -> TTest:
+    se, noise = np.sqrt(variance_of(x, error_variance(x, y))), rounding_in(y) ** 2
+    if sse(x, y) <= noise:
+        # On an exact line t is infinite or 0/0, and must not be a ratio of rounding errors.
+        se, estimate = 0, null if (estimate - null) ** 2 <= variance_of(x, noise) else estimate
+    return t_test(estimate, se, df=len(y) - 2, null=null, alternative=alternative)

@@ -4,11 +4,7 @@ import numpy as np
 
 from betahat.data.kinds import Level, NonNegative, Values, Varying, Vector
 from betahat.statistics.inference import t_interval
-from betahat.statistics.slr.line import (
-    from_mean,
-    mean_response,
-    sxx,
-)
+from betahat.statistics.slr.line import from_mean, mean_response, sxx
 from betahat.statistics.slr.variation import error_variance
 
 

@@ -6,14 +6,7 @@ import pandas as pd
 from betahat.data.kinds import NonNegative, Varying, Vector
 from betahat.statistics import inference
 from betahat.statistics.inference import residual_df
-from betahat.statistics.slr.line import (
-    correlation,
-    residuals,
-    slope,
-    sxx,
-    sxy,
-    syy,
-)
+from betahat.statistics.slr.line import correlation, residuals, slope, sxx, sxy, syy
 
 
 def line_sse(x: Vector, y: Vector, b0: float, b1: float) -> float:

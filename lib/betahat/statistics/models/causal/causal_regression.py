@@ -9,13 +9,12 @@ import pandas as pd
 from betahat.data.arguments import checked
 from betahat.data.design import Design
 from betahat.data.kinds import Level
-from betahat.data.tables import float_table
 from betahat.numerics.arrays import Array
 from betahat.numerics.factorisation import Factorisation
 from betahat.numerics.two_stage import cluster_scores
-from betahat.statistics import inference
 from betahat.statistics.causal.differences import require_clusters
 from betahat.statistics.display import Result
+from betahat.statistics.models.coefficient_table import EXACT_FIT, HEADINGS_AT_95, coefficient_table
 
 _FEW_CLUSTERS = 20
 
@@ -48,10 +47,8 @@ class CausalRegression(Result):
     def table(self, level: Level = 0.95) -> pd.DataFrame:
         """A row for each coefficient, with its test and its interval."""
         t = self.estimates / np.where(self.errors > 0, self.errors, np.nan)
-        ends = inference.t_interval(self.estimates, self.errors, df=self.df, level=level)
-        columns = [self.estimates, self.errors, t, inference.t_p_value(t, df=self.df), *ends]
-        names = "coef", "se", "t", "p_value", "lower", "upper"
-        return float_table(columns, self.design.columns, names)
+        names = self.design.columns
+        return coefficient_table(names, self.estimates, self.errors, t, df=self.df, level=level)
 
     def conf_int(self, level: float = 0.95) -> pd.DataFrame:
         """A confidence interval for each coefficient: ``lower`` and ``upper``."""
@@ -61,13 +58,13 @@ class CausalRegression(Result):
         if np.isnan(self.errors).all():
             note = "There are too few rows or clusters to estimate a standard error."
         elif not self.errors.any():
-            note = "The fit is exact: there is no error to base a test on."
+            note = EXACT_FIT
         elif self.design.groups is None:
             note = f"Classical errors, which take the rows to be independent; t on {self.df} df."
         else:
             note = f"Errors from {self.df + 1:,} clusters; t on {self.df} df."
             note += " With so few, they tend to be too small." * (self.df + 1 < _FEW_CLUSTERS)
-        return [self.table().rename(columns={"lower": "lower 95%", "upper": "upper 95%"}), note]
+        return [self.table().rename(columns=HEADINGS_AT_95), note]
 
 
 def standard_errors(

@@ -135,7 +135,7 @@ class MatchFit(Result):
             ]
             for stage, rows in rivals.items()
         }
-        return pd.DataFrame(differences, self.design.columns[self.design.intercept :])
+        return pd.DataFrame(differences, self.design.predictor_names)
 
     def plot(self) -> Any:
         """The balance before and after matching, and the overlap of the scores."""

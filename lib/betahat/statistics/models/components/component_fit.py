@@ -130,7 +130,7 @@ class ComponentFit(Result):
         """The slope of each standardised predictor on each component."""
         Z = self.data.Z
         loadings = Z.T @ (Z @ self.found.rotations) / self.found.lengths**2
-        return self._per_component(loadings, self._predictors)
+        return self._per_component(loadings, self.design.predictor_names)
 
     @cached_property
     def explained(self) -> pd.DataFrame:
@@ -166,7 +166,7 @@ class ComponentFit(Result):
             for name, share in zip(["the predictors", *self.design.responses], last, strict=True)
         )
         about = "" if self.design.intercept else " about 0 (no intercept)"
-        constant = self._predictors[self.data.deviations[: self.data.p] == 0]
+        constant = self.design.predictor_names[self.data.deviations[: self.data.p] == 0]
         return Summary(
             f"{self.method}: {self.design.formula}",
             [
@@ -181,10 +181,6 @@ class ComponentFit(Result):
                 f"Constant, and so given no slope: {listing(constant)}" * (len(constant) > 0),
             ],
         )
-
-    @property
-    def _predictors(self) -> pd.Index:
-        return self.design.columns[self.design.intercept :]
 
     def _times(self, X: Array, directions: Array) -> Array:
         """Rows of a design matrix, standardised, times the directions."""
@@ -222,7 +218,7 @@ def _require_usable_predictors(design: Design, data: Standardised) -> None:
     # With no intercept to stand in for it, such a column cannot just be given a slope of 0.
     needed = constant & (design.predictors[0] != 0) & (not design.intercept)
     if constant.all() or needed.any():
-        names = design.columns[design.intercept :][needed if needed.any() else constant]
+        names = design.predictor_names[needed if needed.any() else constant]
         raise BetahatError(
             f"{constant_in_rows(names)}, and a constant cannot be standardised. "
             "Use predictors that vary, and let the model add the intercept."

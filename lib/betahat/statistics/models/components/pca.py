@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from betahat.data.arguments import checked
-from betahat.data.columns import as_frame, get_column, numeric_columns, read_column
-from betahat.data.encoding import Encoder
+from betahat.data.columns import as_frame, read_columns
+from betahat.data.encoding import Encoder, numbered
 from betahat.data.numbers import as_floats, require_squarable_columns
 from betahat.errors import BetahatError, listing
 from betahat.numerics.arrays import Array
@@ -163,11 +163,7 @@ def _read(X: Any) -> tuple[Array, pd.Index, Encoder]:
     X = X.to_frame() if isinstance(X, pd.Series) else X
     if named := isinstance(X, pd.DataFrame | Mapping):
         frame = as_frame(X, "X")
-        plain = numeric_columns(frame, set(frame))
-        columns = {
-            name: plain[name] if name in plain else read_column(get_column(frame, name), name)
-            for name in frame
-        }
+        columns = read_columns(frame, dict.fromkeys(frame, False))
         if words := [name for name, each in columns.items() if isinstance(each, pd.Categorical)]:
             raise BetahatError(
                 f"{listing(words)} holds labels, and PCA needs numbers. Leave it out, or name the "
@@ -182,5 +178,4 @@ def _read(X: Any) -> tuple[Array, pd.Index, Encoder]:
         )
     if named:
         return values, frame.index, Encoder(dict.fromkeys(columns), intercept=False)
-    names = dict.fromkeys(f"x{j + 1}" for j in range(values.shape[1]))
-    return values, pd.RangeIndex(len(values)), Encoder(names, intercept=False, named=False)
+    return values, pd.RangeIndex(len(values)), numbered(values.shape[1], False)

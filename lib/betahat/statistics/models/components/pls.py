@@ -77,7 +77,7 @@ class PLSFit(ComponentFit):
     @cached_property
     def weights(self) -> pd.DataFrame:
         """The unit weights w of each component, which act on the deflated predictors."""
-        return self._per_component(self.found.weights, self._predictors)
+        return self._per_component(self.found.weights, self.design.predictor_names)
 
     @cached_property
     def vip(self) -> pd.Series:
@@ -85,7 +85,7 @@ class PLSFit(ComponentFit):
         effects = self.found.effects / _response_deviations(self.data)
         ss = np.sum(effects**2, axis=1) * self.found.lengths**2
         values = vip(self.found.weights, ss) if len(ss) else np.nan
-        return pd.Series(values, self._predictors, name="vip")
+        return pd.Series(values, self.design.predictor_names, name="vip")
 
     def table(self) -> pd.DataFrame:
         """The coefficients, a column for each response, and each predictor's ``vip``."""

@@ -6,7 +6,6 @@ rows a harmless pattern is significant.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -21,9 +20,7 @@ from betahat.statistics.diagnostics.collinearity import SERIOUS_INFLATION
 from betahat.statistics.display import number
 from betahat.statistics.inference import t_p_value
 from betahat.statistics.models.ols.influence import projection, vif, weighted_residuals
-
-if TYPE_CHECKING:
-    from betahat.statistics.models.ols import OLSFit
+from betahat.statistics.models.ols.solved import SolvedDesign
 
 ALPHA = 0.01
 _FEWEST_ON_A_SIDE = 5
@@ -38,7 +35,7 @@ class Finding:
     doubt: str = ""
 
 
-def curvature(fit: "OLSFit") -> Finding:
+def curvature(fit: SolvedDesign) -> Finding:
     """Add the square of each predictor, then of the fitted values: Tukey's test."""
     onto, residuals, df = projection(fit), weighted_residuals(fit), fit.df_residual - 1
     shares: dict[str, float] = {}
@@ -62,7 +59,7 @@ def curvature(fit: "OLSFit") -> Finding:
     )
 
 
-def unequal_spread(fit: "OLSFit", standardized: Array) -> Finding:
+def unequal_spread(fit: SolvedDesign, standardized: Array) -> Finding:
     """Correlate the residuals' sizes with each direction, by ranks, which no outlier can sway."""
     known = ~np.isnan(standardized)
     sizes, tests = np.abs(standardized[known]), []
@@ -117,7 +114,7 @@ def heavy_tails(standardized: Array) -> Finding:
     )
 
 
-def collinearity(fit: "OLSFit") -> Finding:
+def collinearity(fit: SolvedDesign) -> Finding:
     """The largest variance inflation factor."""
     # With no intercept, all the levels of a factor make up a constant. That is no fault.
     factors = vif(fit).loc[np.isfinite].sort_values(ascending=False)
@@ -140,7 +137,7 @@ def _adjusted_p_value(r2: float, *, df: int, tests: int) -> float:
     return min(1, tests * float(t_p_value(np.sqrt(np.divide(df * r2, 1 - r2)), df=df)))
 
 
-def _directions(fit: "OLSFit") -> Iterator[tuple[str, Array]]:
+def _directions(fit: SolvedDesign) -> Iterator[tuple[str, Array]]:
     """Each varying predictor, and the fitted values if they are not just one of those again."""
     design = fit.design
     named = zip(design.columns, design.X.T, strict=True)
@@ -156,7 +153,7 @@ def _ranks(values: Array) -> Array:
     return pd.Series(values).rank().to_numpy()
 
 
-def _orderings(fit: "OLSFit", rows: np.ndarray) -> Iterator[tuple[str, Array]]:
+def _orderings(fit: SolvedDesign, rows: np.ndarray) -> Iterator[tuple[str, Array]]:
     """Ranks that would show a funnel in each direction, and a bow tie in the last."""
     name = None
     for name, values in _directions(fit):

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,15 +15,13 @@ from betahat.statistics.inference import t_p_value
 from betahat.statistics.models.ols import assumptions
 from betahat.statistics.models.ols.assumptions import Finding
 from betahat.statistics.models.ols.influence import influence
-
-if TYPE_CHECKING:
-    from betahat.statistics.models.ols import OLSFit
+from betahat.statistics.models.ols.solved import SolvedDesign
 
 _FEWEST_DF = 8
 _ROWS_SHOWN = 5
 
 
-def diagnose(fit: "OLSFit") -> "Diagnosis":
+def diagnose(fit: SolvedDesign) -> "Diagnosis":
     r"""Say which assumptions look doubtful and which rows are unusual (diag-31).
 
     .. math:: h_i > 2k/n, \quad |e_i| > 2, \quad |t_i| > 2, \quad D_i > 0.5, \quad
@@ -59,7 +57,7 @@ def grades(table: pd.DataFrame, *, k: int) -> pd.DataFrame:
 class Diagnosis(Result):
     """A fit's ``doubtful`` assumptions and ``unusual`` rows, and the ``checks`` behind them."""
 
-    fit: "OLSFit"
+    fit: SolvedDesign
     findings: dict[str, Finding]
     influence: pd.DataFrame
 
@@ -151,7 +149,7 @@ class Diagnosis(Result):
         ]
 
 
-def _why_unjudged(fit: "OLSFit") -> str:
+def _why_unjudged(fit: SolvedDesign) -> str:
     if not fit.sse:
         return "The fit is exact, so there are no residuals to judge."
     if fit.df_residual < _FEWEST_DF:

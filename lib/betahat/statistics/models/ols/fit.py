@@ -8,15 +8,16 @@ import numpy as np
 import pandas as pd
 
 from betahat.data.arguments import checked
-from betahat.data.design import Design, build_design
+from betahat.data.design import build_design
 from betahat.data.kinds import Level, Positive
 from betahat.data.tables import float_table
 from betahat.numerics.arrays import Array
-from betahat.numerics.least_squares import Solution
 from betahat.statistics import inference, mlr, prediction, selection
 from betahat.statistics.display import Result, Summary, draw, number
+from betahat.statistics.models.coefficient_table import EXACT_FIT, HEADINGS_AT_95, coefficient_table
 from betahat.statistics.models.fitting import least_squares
 from betahat.statistics.models.ols import diagnosis, influence, linear_hypotheses
+from betahat.statistics.models.ols.solved import SolvedDesign
 
 _ENDS = ("lower", "upper")
 
@@ -53,11 +54,8 @@ def ols(formula: Any, data: Any, *, intercept: bool = True, weights: Any = None)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class OLSFit(Result):
+class OLSFit(SolvedDesign, Result):
     """A least squares fit. Every definition is that of R's ``lm``."""
-
-    design: Design
-    solution: Solution
 
     @cached_property
     def coef(self) -> pd.Series:
@@ -77,7 +75,8 @@ class OLSFit(Result):
     @cached_property
     def p_value(self) -> pd.Series:
         """The two-sided p-value of each coefficient against 0."""
-        return self.design.per_column(self._p_value, "p_value")
+        p_values = inference.t_p_value(self._t, df=self.df_residual)
+        return self.design.per_column(np.asarray(p_values), "p_value")
 
     @cached_property
     def covariance(self) -> pd.DataFrame:
@@ -96,35 +95,15 @@ class OLSFit(Result):
         return self.design.per_row(self.solution.residuals, "residual")
 
     @property
-    def n(self) -> int:
-        """The number of rows used."""
-        return len(self.design.X)
-
-    @property
-    def df_residual(self) -> int:
-        """The rows less the coefficients."""
-        return self.n - len(self.solution.coef)
-
-    @property
     def df_model(self) -> int:
         """The number of coefficients besides the intercept."""
         return len(self.solution.coef) - self.design.intercept
-
-    @property
-    def sse(self) -> float:
-        """The error sum of squares, weighted if the fit is."""
-        return self.solution.sse
 
     @property
     def ssr(self) -> float:
         """The regression sum of squares: about the mean, or about 0 with no intercept."""
         effects = self.solution.factor.effects[self.design.intercept :]
         return float(effects.dot(effects))
-
-    @property
-    def sigma(self) -> float:
-        """The estimate s of the errors' standard deviation."""
-        return (self.sse / self.df_residual) ** 0.5
 
     @property
     def r2(self) -> float:
@@ -164,7 +143,8 @@ class OLSFit(Result):
     @checked
     def conf_int(self, level: Level = 0.95) -> pd.DataFrame:
         """A confidence interval for each coefficient: ``lower`` and ``upper``."""
-        return float_table(self._interval(level), self.design.columns, _ENDS)
+        ends = inference.t_interval(self.solution.coef, self._se, df=self.df_residual, level=level)
+        return float_table(ends, self.design.columns, _ENDS)
 
     @checked
     def predict(
@@ -238,8 +218,8 @@ class OLSFit(Result):
     @checked
     def table(self, level: Level = 0.95) -> pd.DataFrame:
         """A row for each coefficient, with its test and its interval."""
-        columns = [self.solution.coef, self._se, self._t, self._p_value, *self._interval(level)]
-        return float_table(columns, self.design.columns, ("coef", "se", "t", "p_value", *_ENDS))
+        names, coef = self.design.columns, self.solution.coef
+        return coefficient_table(names, coef, self._se, self._t, df=self.df_residual, level=level)
 
     def summary(self) -> Summary:
         method = "Least squares" if self.design.weights is None else "Weighted least squares"
@@ -249,20 +229,13 @@ class OLSFit(Result):
             f"{method}: {self.design.formula}",
             [
                 self.design.rows_note,
-                self.table().rename(columns={"lower": "lower 95%", "upper": "upper 95%"}),
+                self.table().rename(columns=HEADINGS_AT_95),
                 f"s = {number(self.sigma)} on {self.df_residual} df; "
                 f"{r2} = {number(self.r2)}, adjusted {number(self.r2_adj)}",
                 f"{overall}" if self.df_model else "",
-                "" if self.sse else "The fit is exact: there is no error to base a test on.",
+                "" if self.sse else EXACT_FIT,
             ],
         )
-
-    def _interval(self, level: float) -> tuple[Any, Any]:
-        return inference.t_interval(self.solution.coef, self._se, df=self.df_residual, level=level)
-
-    @property
-    def _p_value(self) -> Array:
-        return np.asarray(inference.t_p_value(self._t, df=self.df_residual))
 
     @cached_property
     def _se(self) -> Array:

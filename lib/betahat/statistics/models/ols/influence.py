@@ -1,7 +1,5 @@
 """The leverage and influence of a least squares fit's rows, and the inflation of its columns."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 
@@ -12,30 +10,28 @@ from betahat.numerics.least_squares import solve
 from betahat.numerics.projection import Projection
 from betahat.statistics import diagnostics
 from betahat.statistics.diagnostics.collinearity import inflation_of
-
-if TYPE_CHECKING:
-    from betahat.statistics.models.ols import OLSFit
+from betahat.statistics.models.ols.solved import SolvedDesign
 
 # A closed form that subtracts to leave less than this share has lost too many digits.
 _FRAGILE = 1e-6
 
 
-def projection(fit: "OLSFit") -> Projection:
+def projection(fit: SolvedDesign) -> Projection:
     """The projection that gave the fit, ready for other responses."""
     return Projection(fit.design.X, fit.design.weights, fit.solution.factor)
 
 
-def leverage(fit: "OLSFit") -> Array:
+def leverage(fit: SolvedDesign) -> Array:
     """R's ``hatvalues``: exactly 1 for a row that the model fits whatever its response."""
     return projection(fit).leverage()
 
 
-def weighted_residuals(fit: "OLSFit") -> Array:
+def weighted_residuals(fit: SolvedDesign) -> Array:
     """Each residual times the root of its weight, which gives the errors one variance."""
     return fit.solution.residuals * projection(fit).root_weights
 
 
-def influence(fit: "OLSFit") -> pd.DataFrame:
+def influence(fit: SolvedDesign) -> pd.DataFrame:
     """A row for each row used: ``leverage standardized studentized cooks_d dffits``.
 
     The last four are NaN where they are 0/0: at leverage 1, and throughout an exact fit.
@@ -55,7 +51,7 @@ def influence(fit: "OLSFit") -> pd.DataFrame:
     return float_table([h, standardized, studentized, cooks_d, dffits], fit.design.labels, names)
 
 
-def vif(fit: "OLSFit") -> pd.Series:
+def vif(fit: SolvedDesign) -> pd.Series:
     """The variance inflation factor of each predictor column, weighted if the fit is."""
     design = fit.design
     values = (
@@ -63,10 +59,10 @@ def vif(fit: "OLSFit") -> pd.Series:
         if design.intercept
         else diagnostics.variance_inflation(design.X, weights=design.weights)
     )
-    return pd.Series(values, design.columns[design.intercept :], name="vif", copy=False)
+    return pd.Series(values, design.predictor_names, name="vif", copy=False)
 
 
-def _by_refitting(fit: "OLSFit", row: int) -> list[float]:
+def _by_refitting(fit: SolvedDesign, row: int) -> list[float]:
     """The four measures of a row so wild that it swamps the sums they would be taken from."""
     X, y, weights = fit.design.X, fit.design.y, fit.design.weights
     others = np.arange(fit.n) != row

@@ -1,28 +1,26 @@
 """F tests on least squares fits: of one inside another, of restrictions, and of each term."""
 
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from betahat.data.design import Design
-from betahat.data.numbers import as_floats, require_finite, require_same_rows
+from betahat.data.numbers import finite_floats, require_same_rows
 from betahat.errors import BetahatError, unknown_name
 from betahat.numerics.arrays import EPS, Array, centre
-from betahat.numerics.least_squares import Solution, solve
+from betahat.numerics.least_squares import solve
 from betahat.numerics.restrictions import adjusted_ss, ordered_ss
 from betahat.statistics import inference
 from betahat.statistics.hypotheses.equations import read_equations
 from betahat.statistics.hypotheses.restricted import right_hand_side, wald_test
-
-if TYPE_CHECKING:
-    from betahat.statistics.models.ols import OLSFit
+from betahat.statistics.models.ols.solved import SolvedDesign
 
 # A column lies in a model when the model reproduces it to within this share of its spread.
 _NESTING_TOLERANCE = 1e-7
 
 
-def compare(small: "OLSFit", big: "OLSFit") -> inference.FTest:
+def compare(small: SolvedDesign, big: SolvedDesign) -> inference.FTest:
     r"""Test a least squares fit against a bigger one that contains it (hyp-18).
 
     .. math:: F = \frac{(\mathrm{SSE}_A - \mathrm{SSE}) / q}{\mathrm{SSE} / (n - k)}
@@ -38,8 +36,8 @@ def compare(small: "OLSFit", big: "OLSFit") -> inference.FTest:
     F test of mpg ~ wt against mpg ~ wt + C(cyl)
     F = 7.286 on 2 and 28 df, p-value 0.00284
     """
-    require_least_squares(small, "small")
-    require_least_squares(big, "big")
+    _require_least_squares(small, "small")
+    _require_least_squares(big, "big")
     _require_same_data(small.design, big.design)
     _require_nested(small.design, big.design)
     # The difference of the two SSEs would cancel when the fits are close.
@@ -53,19 +51,19 @@ def compare(small: "OLSFit", big: "OLSFit") -> inference.FTest:
     )
 
 
-def test_hypothesis(fit: "OLSFit", A: Any, rhs: Any = 0) -> inference.FTest:
+def test_hypothesis(fit: SolvedDesign, A: Any, rhs: Any = 0) -> inference.FTest:
     """The F test of ``A β = rhs``, where A is a matrix, one row, or ``"x1 = x2, x3 = 0"``.
 
     A frame or Series whose labels are words is matched to the coefficients by name.
     """
     names = fit.design.columns.tolist()
-    targets = _numbers(rhs, "rhs")
+    targets = finite_floats(rhs, "rhs")
     if isinstance(A, list | tuple) and A and all(isinstance(each, str) for each in A):
         A = ", ".join(A)
     if isinstance(A, pd.DataFrame) and isinstance(rhs, pd.Series):
         require_same_rows("rhs", rhs, len(A), A.index, other="A")
     if not isinstance(A, str):
-        return wald_test(fit.solution, _numbers(_by_name(A, names), "A"), targets, "Aβ = rhs")
+        return wald_test(fit.solution, finite_floats(_by_name(A, names), "A"), targets, "Aβ = rhs")
     if "=" in A and targets.any():
         raise BetahatError("The equations have their own right-hand sides. Leave 'rhs' out.")
     matrix, constants = read_equations(A, names)
@@ -75,7 +73,7 @@ def test_hypothesis(fit: "OLSFit", A: Any, rhs: Any = 0) -> inference.FTest:
     )
 
 
-def term_table(fit: "OLSFit", kind: Literal["sequential", "partial"]) -> pd.DataFrame:
+def term_table(fit: SolvedDesign, kind: Literal["sequential", "partial"]) -> pd.DataFrame:
     """A row for each term, tested against the full fit's error: ``df ss ms f p_value``.
 
     A term joins those before it if ``"sequential"`` (type I), and all those that do not contain
@@ -84,7 +82,7 @@ def term_table(fit: "OLSFit", kind: Literal["sequential", "partial"]) -> pd.Data
     terms, solution = fit.design.terms, fit.solution
     if kind == "sequential":
         sums = [ordered_ss(solution, term.columns) for term in terms]
-    elif kind == "partial":
+    else:
         sums = [
             adjusted_ss(
                 solution,
@@ -93,8 +91,6 @@ def term_table(fit: "OLSFit", kind: Literal["sequential", "partial"]) -> pd.Data
             )
             for term in terms
         ]
-    else:
-        raise unknown_name("kind", kind, ["sequential", "partial"])
     rows = []
     for term, ss in zip(terms, sums, strict=True):
         df = len(solution.coef[term.columns])
@@ -103,9 +99,9 @@ def term_table(fit: "OLSFit", kind: Literal["sequential", "partial"]) -> pd.Data
     return pd.DataFrame(rows, [term.name for term in terms], ["df", "ss", "ms", "f", "p_value"])
 
 
-def require_least_squares(fit: Any, name: str) -> None:
+def _require_least_squares(fit: Any, name: str) -> None:
     """Refuse anything but a result of ``bh.ols``."""
-    if not (isinstance(getattr(fit, "solution", None), Solution) and hasattr(fit, "anova")):
+    if not isinstance(fit, SolvedDesign):
         raise BetahatError(f"'{name}' must be a fit from bh.ols, not {type(fit).__name__}.")
 
 
@@ -116,12 +112,6 @@ def squared_length(values: Array, design: Design) -> float:
 
 def _weights(design: Design) -> Array:
     return np.ones(len(design.y)) if design.weights is None else design.weights
-
-
-def _numbers(values: Any, name: str) -> Array:
-    array = as_floats(values, name)
-    require_finite(array, name)
-    return array
 
 
 def _by_name(A: Any, names: list[str]) -> Any:

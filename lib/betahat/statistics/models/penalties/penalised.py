@@ -99,7 +99,9 @@ class PenalisedFit(LinearFit):
         tried = [self.lam] if self.cv is None else self.cv["lam"]
         lams = np.union1d(self.penalty.grid(self.standardised), tried)
         slopes = self.penalty.slopes(self.standardised, lams)
-        return pd.DataFrame(slopes, index=pd.Index(lams, name="lam"), columns=self._predictors)
+        return pd.DataFrame(
+            slopes, index=pd.Index(lams, name="lam"), columns=self.design.predictor_names
+        )
 
     def table(self) -> pd.DataFrame:
         """Each ``coef``, and ``standardised``: the change in y per deviation of the predictor."""
@@ -113,7 +115,10 @@ class PenalisedFit(LinearFit):
     def summary(self) -> Summary:
         table, slopes = self.table().astype(object), self.estimates[self.design.intercept :]
         table.iloc[: int(self.design.intercept), 1] = ""
-        kept, constant = np.count_nonzero(slopes), self._predictors[self._deviations == 0]
+        kept, constant = (
+            np.count_nonzero(slopes),
+            self.design.predictor_names[self._deviations == 0],
+        )
         if len(slopes) > 30 and kept < len(slopes):
             table = table[self.estimates != 0]
         r2 = "R²" if self.design.intercept else "uncentred R² (no intercept)"
@@ -143,10 +148,6 @@ class PenalisedFit(LinearFit):
         elif 0 < self.lam == lams.min():
             notes.append("This is the smallest lam tried. A smaller one may predict better.")
         return notes if lams.nunique() > 1 else notes[:1]
-
-    @property
-    def _predictors(self) -> pd.Index:
-        return self.design.columns[int(self.design.intercept) :]
 
     @property
     def _deviations(self) -> Array:
@@ -195,7 +196,7 @@ def _require_something_to_fit(design: Design) -> None:
     # Most columns show in their first rows that they vary, which saves a pass over the data.
     constant = is_constant(design.predictors[:100])
     constant[constant] = is_constant(design.predictors[:, constant])
-    names = design.columns[int(design.intercept) :]
+    names = design.predictor_names
     if constant.all():
         cause = constant_in_rows(names) if len(names) else "there is none"
         raise BetahatError(f"A penalty needs a predictor that varies, but {cause}. Add one.")

@@ -1,0 +1,53 @@
+"""A bare design matrix, as the formulas take it, and the reasons that it has no unique fit."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from betahat.data.numbers import require_squarable_columns
+from betahat.errors import BetahatError
+from betahat.numerics.arrays import Array
+from betahat.numerics.factorisation import Factorisation, RedundantColumnError, factorise
+from betahat.numerics.projection import Projection
+
+
+def starts_with_ones(X: Array) -> bool:
+    """Whether the first column is an intercept's."""
+    return bool(np.all(X[:, 0] == 1))
+
+
+def require_squarable(values: Array, name: str) -> None:
+    """Refuse a vector, or a column of a matrix, whose squares float64 cannot hold."""
+    names = [name] if values.ndim == 1 else [f"{name}[:, {j}]" for j in range(values.shape[1])]
+    require_squarable_columns(values.reshape(len(values), -1), names)
+
+
+@contextmanager
+def full_rank(matrix: Array, name: str) -> Iterator[None]:
+    """Factorise the matrix inside this block, and a lack of rows or of rank is put into words."""
+    n, k = matrix.shape
+    if n < k:
+        raise BetahatError(
+            f"Too few rows: {name} has {n} for {k} coefficients. Add rows, or leave columns out."
+        )
+    require_squarable(matrix, name)
+    try:
+        yield
+    except RedundantColumnError as redundant:
+        partners = f"a linear combination of columns {redundant.partners}"
+        raise BetahatError(
+            f"Column {redundant.column} of {name}, counting from 0, is redundant: it is "
+            f"{partners if redundant.partners else '0 in every row'}. Leave it out."
+        ) from None
+
+
+def factorised(X: Array) -> Factorisation:
+    """The factorisation of X, for formulas that need no response."""
+    with full_rank(X, "X"):
+        return factorise(X, np.zeros(len(X)), None, intercept=starts_with_ones(X))
+
+
+def project_onto(X: Array) -> Projection:
+    """The projection onto the columns of X."""
+    return Projection(X, None, factorised(X))
