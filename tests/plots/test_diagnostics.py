@@ -60,7 +60,7 @@ def test_rows_of_leverage_one_are_owned_up_to(d):
 def test_what_cannot_be_drawn_names_the_cause(fit, d):
     with pytest.raises(bh.BetahatError, match="exact"):
         bh.plots.diagnostic_panel(bh.ols(d.x, 2.0 * d.x.to_numpy()))
-    with pytest.raises(bh.BetahatError, match="not a DataFrame"):
+    with pytest.raises(bh.BetahatError, match=r"bh\.ols, not DataFrame"):
         bh.plots.normal_qq(d)
     with pytest.raises(bh.BetahatError, match="Did you mean 'income'"):
         bh.plots.partial_residuals(fit, ["incom"])

@@ -31,13 +31,22 @@ class About:
 
 
 def names() -> list[str]:
-    """The name of every data set."""
+    """The name of every data set.
+
+    Examples
+    --------
+    >>> import betahat as bh
+    >>> bh.datasets.names()[:3]
+    ['ames', 'anorexia', 'anscombe']
+    """
     return sorted(path.stem for path in _FOLDER.glob("*.csv"))
 
 
 def load(name: str) -> pd.DataFrame:
     """A fresh copy of a data set.
 
+    Examples
+    --------
     >>> import betahat as bh
     >>> bh.datasets.load("faithful").shape
     (272, 2)
@@ -46,7 +55,14 @@ def load(name: str) -> pd.DataFrame:
 
 
 def about(name: str) -> About:
-    """The columns, source, credit and licence of a data set."""
+    """The columns, source, credit and licence of a data set.
+
+    Examples
+    --------
+    >>> import betahat as bh
+    >>> list(bh.datasets.about("faithful").columns)
+    ['duration', 'wait']
+    """
     return About(**{key: value for key, value in _notes(name).items() if key != "personal"})
 
 

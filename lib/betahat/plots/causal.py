@@ -119,7 +119,7 @@ def group_trends(fit: DiDFit) -> Figure:
 
 
 def balance_and_overlap(fit: MatchFit) -> Figure:
-    r"""Standardized differences before and after matching, and the groups' scores (causal-15).
+    r"""Standardised differences before and after matching, and the groups' scores (causal-15).
 
     Of more than 25 covariates, those furthest from balance after matching are drawn.
 
@@ -133,7 +133,7 @@ def balance_and_overlap(fit: MatchFit) -> Figure:
     """
     require_result(fit, MatchFit, "bh.match")
     fig = figure(
-        "Each covariate's standardized difference before and after matching, beside histograms "
+        "Each covariate's standardised difference before and after matching, beside histograms "
         "of the propensity scores of the treated and the controls.",
         size=(9, max(4, 1.5 + 0.19 * min(len(fit.balance), _MOST_COVARIATES))),
     )
@@ -155,7 +155,7 @@ def _balance(axes: Axes, fit: MatchFit) -> None:
     axes.set_yticks(rows, [shortened(name, 30) for name in shown.index], parse_math=False)
     hidden = len(shown) < len(fit.balance)
     axes.set_xlabel(
-        "standardized difference" + f" (worst {len(shown)} of {len(fit.balance)})" * hidden
+        "standardised difference" + f" (worst {len(shown)} of {len(fit.balance)})" * hidden
     )
 
 

@@ -42,12 +42,12 @@ def residuals_vs_fitted(fit: OLSFit, *, kind: Kind = "standardized") -> Figure:
     >>> fig = bh.plots.residuals_vs_fitted(bh.ols("dist ~ speed", bh.datasets.load("cars")))
     """
     view = partial(_against_fitted, kind=kind)
-    return _figure(fit, f"The {kind} residuals against the fitted values", {"": view})
+    return _figure(fit, f"The {in_words(kind)} residuals against the fitted values", {"": view})
 
 
 @checked
 def normal_qq(fit: OLSFit) -> Figure:
-    r"""Sorted standardized residuals against normal quantiles, and the quartiles' line (diag-15).
+    r"""Sorted standardised residuals against normal quantiles, and the quartiles' line (diag-15).
 
     .. math:: \left(\Phi^{-1}\left(\frac{i - a}{n + 1 - 2a}\right), e_{[i]}\right)
 
@@ -56,12 +56,12 @@ def normal_qq(fit: OLSFit) -> Figure:
     >>> import betahat as bh
     >>> fig = bh.plots.normal_qq(bh.ols("dist ~ speed", bh.datasets.load("cars")))
     """
-    return _figure(fit, "A normal Q-Q plot of the standardized residuals", {"": _against_normal})
+    return _figure(fit, "A normal Q-Q plot of the standardised residuals", {"": _against_normal})
 
 
 @checked
 def influence_plot(fit: OLSFit) -> Figure:
-    r"""Standardized residuals against leverage, with contours of Cook's distance (diag-30).
+    r"""Standardised residuals against leverage, with contours of Cook's distance (diag-30).
 
     .. math:: (h_i, e_i), \quad e = \pm\sqrt{D k (1 - h)/h} \text{ for } D = 0.5, 1
 
@@ -70,7 +70,7 @@ def influence_plot(fit: OLSFit) -> Figure:
     >>> import betahat as bh
     >>> fig = bh.plots.influence_plot(bh.ols("dist ~ speed", bh.datasets.load("cars")))
     """
-    return _figure(fit, "The standardized residuals against leverage", {"": _against_leverage})
+    return _figure(fit, "The standardised residuals against leverage", {"": _against_leverage})
 
 
 @checked
@@ -114,9 +114,14 @@ def draw_residuals(axes: Axes, x: Array, fit: OLSFit, table: pd.DataFrame, kind:
     axes.axhline(0, color=MUTED, linewidth=1)
     for sign in (-1, 1) if kind != "raw" else ():
         axes.axhline(sign * RESIDUAL_CUTOFFS[0], color=MUTED, linewidth=1, linestyle=":")
-    name = kind if kind != "raw" or fit.design.weights is None else "weighted"
+    name = in_words(kind) if kind != "raw" or fit.design.weights is None else "weighted"
     axes.set_ylabel(f"{name} residual")
     return residuals
+
+
+def in_words(kind: Kind) -> str:
+    """A kind of residual, spelt as the course's text spells it."""
+    return kind.replace("ized", "ised")
 
 
 def _figure(fit: OLSFit, alt: str, views: dict[str, View]) -> Figure:
@@ -135,7 +140,7 @@ def _figure(fit: OLSFit, alt: str, views: dict[str, View]) -> Figure:
         axes.margins(0.06)
         places[axes] = view(axes, fit, table)
     if hidden := int((table["leverage"] == 1).sum()):
-        note = f"Rows with leverage 1, and so no standardized residual: {hidden:,}"
+        note = f"Rows with leverage 1, and so no standardised residual: {hidden:,}"
         fig.supxlabel(note, color=INK, fontsize=9)
     fig.draw_without_rendering()
     for axes, (x, y) in places.items():
@@ -167,7 +172,7 @@ def _spread(axes: Axes, fit: OLSFit, table: pd.DataFrame) -> tuple[Array, Array]
     sizes = np.sqrt(table["standardized"].abs().to_numpy())
     axes.plot(fitted, sizes, "o", **dots(fit.n))
     draw_trend(axes, fitted, sizes)
-    axes.set(xlabel="fitted value", ylabel="√|standardized residual|", ylim=(0, None))
+    axes.set(xlabel="fitted value", ylabel="√|standardised residual|", ylim=(0, None))
     return fitted, sizes
 
 
@@ -179,7 +184,7 @@ def _against_normal(axes: Axes, fit: OLSFit, table: pd.DataFrame) -> tuple[Array
     axes.plot(quantiles[order], residuals[order], "o", **dots(fit.n))
     intercept, slope = diagnostics.quartile_line(residuals[order])
     axes.axline((0, intercept), slope=slope, color=FIT, linewidth=1.5)
-    axes.set(xlabel="normal quantile", ylabel="standardized residual")
+    axes.set(xlabel="normal quantile", ylabel="standardised residual")
     return quantiles, residuals
 
 

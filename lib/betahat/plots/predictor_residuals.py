@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from betahat.data.arguments import checked
 from betahat.errors import BetahatError, unknown_name
 from betahat.plots.annotation import draw_trend, shortened
-from betahat.plots.diagnostics import Kind, draw_residuals, require_residuals
+from betahat.plots.diagnostics import Kind, draw_residuals, in_words, require_residuals
 from betahat.plots.style import FIT, INK, dots, figure
 from betahat.statistics import diagnostics
 from betahat.statistics.models.ols import OLSFit
@@ -36,7 +36,7 @@ def residuals_vs_predictors(
     >>> fit = bh.ols("volume ~ girth + height", bh.datasets.load("trees"))
     >>> fig = bh.plots.residuals_vs_predictors(fit)
     """
-    fig, panels = _panels(fit, columns, f"The {kind} residuals against each predictor")
+    fig, panels = _panels(fit, columns, f"The {in_words(kind)} residuals against each predictor")
     table = influence(fit)
     for axes, j in panels.items():
         x = fit.design.X[:, j]

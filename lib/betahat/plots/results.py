@@ -6,4 +6,4 @@ from betahat.errors import BetahatError
 def require_result(given: object, kind: type, model: str) -> None:
     """Refuse anything but a ``kind``, which is what ``model`` returns."""
     if not isinstance(given, kind):
-        raise BetahatError(f"This plot takes the result of {model}, not a {type(given).__name__}.")
+        raise BetahatError(f"This plot takes the result of {model}, not {type(given).__name__}.")

@@ -27,7 +27,15 @@ Alternative = Literal["two-sided", "less", "greater"]
 
 @dataclass(frozen=True, repr=False, eq=False)
 class TTest(Result):
-    """A t test: its ``statistic``, ``df`` and ``p_value``."""
+    """A t test.
+
+    Attributes
+    ----------
+    statistic, df, p_value
+        The value of t, its degrees of freedom, and its p-value.
+    alternative
+        ``"two-sided"``, ``"less"`` or ``"greater"``.
+    """
 
     statistic: float
     df: float
@@ -48,7 +56,17 @@ class TTest(Result):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class FTest(Result):
-    """An F test: its ``statistic``, ``df`` (numerator, denominator) and ``p_value``."""
+    """An F test.
+
+    Attributes
+    ----------
+    statistic, p_value
+        The value of F, and its p-value.
+    df
+        The degrees of freedom: (numerator, denominator).
+    hypothesis
+        What was tested, in words.
+    """
 
     statistic: float
     df: tuple[int, int]

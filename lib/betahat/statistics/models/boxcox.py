@@ -32,7 +32,10 @@ FAMILIAR_POWERS = {
 def boxcox(formula: Any, data: Any, *, intercept: bool = True, weights: Any = None) -> "BoxCox":
     """Choose a power of the response by the profile likelihood of its regression.
 
-    The arguments are those of :func:`betahat.ols`. The response must be above 0.
+    Parameters
+    ----------
+    formula, data, intercept, weights
+        As for ``bh.ols``. The response must be above 0.
 
     Examples
     --------
@@ -52,7 +55,13 @@ def boxcox(formula: Any, data: Any, *, intercept: bool = True, weights: Any = No
 
 @dataclass(frozen=True, repr=False, eq=False)
 class BoxCox(Result):
-    """``lam``, the power of highest likelihood, and the evidence for others."""
+    """A choice of power for the response, and the evidence for others.
+
+    Attributes
+    ----------
+    lam
+        The power of highest likelihood.
+    """
 
     design: Design
     lam: float

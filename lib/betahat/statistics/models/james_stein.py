@@ -42,7 +42,17 @@ def james_stein(estimates: Any, variance: Positive) -> "JamesSteinFit":
 
 @dataclass(frozen=True, repr=False, eq=False)
 class JamesSteinFit(Result):
-    """The shrunken ``estimates``. ``shrinkage`` is the share of each deviation that is kept."""
+    """Estimates pulled towards their mean.
+
+    Attributes
+    ----------
+    estimates
+        The shrunken estimates, under their own labels.
+    shrinkage
+        The share of each deviation from the grand mean that is kept.
+    grand_mean
+        The mean of the raw estimates.
+    """
 
     design: Design
     estimates: pd.Series

@@ -111,10 +111,19 @@ def _first_stage(design: Design, fit: TwoStage, endogenous: list[int], count: in
 
 @dataclass(frozen=True, repr=False, eq=False)
 class IVFit(CausalRegression, LinearFit):
-    """A two-stage fit. ``first_stage`` has the instruments' F test for each endogenous column.
+    """A two-stage least squares fit.
 
-    ``unexplained`` holds those columns' first-stage residuals. Fitted values, residuals and
-    predictions come from the actual predictors, so new rows need no instruments.
+    Fitted values, residuals and predictions come from the actual predictors, so new rows need no
+    instruments.
+
+    Attributes
+    ----------
+    formula
+        The model, as it was written.
+    first_stage
+        The instruments' F test, with a row for each endogenous column.
+    unexplained
+        Those columns' first-stage residuals.
     """
 
     formula: str

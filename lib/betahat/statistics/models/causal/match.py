@@ -104,9 +104,18 @@ def _read(formula: Any, data: Any, outcome: Any) -> tuple[Design, Array]:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class MatchFit(Result):
-    """``att`` is the average effect on the treated; ``coef`` and ``scores`` are the logistic fit's.
+    """Treated rows, each paired with the control nearest in propensity score.
 
-    ``treated_rows`` and ``matched_rows`` are each pair's positions among the rows used.
+    Attributes
+    ----------
+    att
+        The average effect on the treated.
+    coef
+        The coefficients of the logistic regression.
+    scores
+        The propensity score of each row used.
+    treated_rows, matched_rows
+        Each pair's positions among the rows used.
     """
 
     design: Design
@@ -126,7 +135,7 @@ class MatchFit(Result):
 
     @cached_property
     def balance(self) -> pd.DataFrame:
-        """Each covariate's standardized difference ``before`` and ``after`` matching."""
+        """Each covariate's standardised difference ``before`` and ``after`` matching."""
         rivals = {"before": self.design.y == 0, "after": self.matched_rows}
         differences = {
             stage: [
@@ -155,7 +164,7 @@ class MatchFit(Result):
                 f"{len(treated):,} treated, matched to {len(np.unique(self.matched_rows)):,} of "
                 f"{len(controls):,} controls",
                 f"ATT = {number(self.att)}, if every confounder is among the covariates",
-                "Standardized differences:",
+                "Standardised differences:",
                 self.balance,
                 f"Still beyond ±{BALANCED}: {listing(uneven)}." * (len(uneven) > 0),
                 f"Treated rows with a score outside the controls' range: {outside:,}."

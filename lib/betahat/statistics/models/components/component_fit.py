@@ -29,16 +29,7 @@ from betahat.statistics.models.standardised import (
 
 @dataclass(frozen=True, repr=False, eq=False)
 class ComponentFit(Result):
-    """A regression on components. With several responses, each Series becomes a frame.
-
-    Attributes
-    ----------
-    components
-        How many components the fit uses.
-    cv
-        The cross-validated ``mse`` and its ``se`` for each number of ``components``, or None if
-        that number was given. The errors of several responses are averaged in their own units.
-    """
+    """A regression on components. With several responses, each Series becomes a frame."""
 
     method: ClassVar[str]
     abbreviation: ClassVar[str]
@@ -48,7 +39,7 @@ class ComponentFit(Result):
     found: Components
     components: int
     cv: pd.DataFrame | None
-    stopped_short: bool = False
+    _stopped_short: bool = False
 
     @staticmethod
     @abstractmethod
@@ -173,7 +164,7 @@ class ComponentFit(Result):
                 self.design.rows_note,
                 count,
                 "That is the most tried: a larger max_components may do better."
-                * self.stopped_short,
+                * self._stopped_short,
                 f"The fit reaches least squares with {found}, so the others add nothing."
                 * (found < m),
                 self.table(),

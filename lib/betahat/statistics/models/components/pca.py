@@ -90,7 +90,15 @@ class _Axes:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class PrincipalComponents(Result):
-    """The min(n, p) principal components. Each axis has its largest loading positive."""
+    """The min(n, p) principal components. Each axis has its largest loading positive.
+
+    Attributes
+    ----------
+    left_out
+        How many rows had a missing value.
+    scale
+        Whether each column was divided by its standard deviation.
+    """
 
     labels: pd.Index
     left_out: int

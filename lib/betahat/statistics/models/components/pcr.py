@@ -53,7 +53,16 @@ def pcr(
 
 @dataclass(frozen=True, repr=False, eq=False)
 class PCRFit(ComponentFit):
-    """A regression on the axes that hold the most variance, chosen without a look at y."""
+    """A regression on the axes that hold the most variance, chosen without a look at y.
+
+    Attributes
+    ----------
+    components
+        How many components the fit uses.
+    cv
+        The cross-validated ``mse`` and its ``se`` for each number of ``components``, or None if
+        that number was given.
+    """
 
     method = "Principal component regression"
     abbreviation = "PC"

@@ -56,7 +56,16 @@ def pls(
 
 @dataclass(frozen=True, repr=False, eq=False)
 class PLSFit(ComponentFit):
-    """A partial least squares fit."""
+    """A partial least squares fit. With several responses, each Series but ``vip`` is a frame.
+
+    Attributes
+    ----------
+    components
+        How many components the fit uses.
+    cv
+        The cross-validated ``mse`` and its ``se`` for each number of ``components``, or None if
+        that number was given. The errors of several responses are averaged in their own units.
+    """
 
     method = "Partial least squares"
     abbreviation = "PLS"

@@ -58,7 +58,17 @@ def bass(adoptions: Any) -> "BassFit":
 
 @dataclass(frozen=True, repr=False, eq=False)
 class BassFit(Result):
-    """The market size ``m``, innovation ``p`` and imitation ``q``, fitted to these ``periods``."""
+    """A Bass curve, fitted to the adoptions of each period.
+
+    Attributes
+    ----------
+    m
+        The size of the market: how many ever adopt.
+    p
+        The coefficient of innovation.
+    q
+        The coefficient of imitation.
+    """
 
     design: Design
     periods: Array

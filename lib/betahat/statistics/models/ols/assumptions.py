@@ -86,7 +86,7 @@ def unequal_spread(fit: SolvedDesign, standardized: Array) -> Finding:
 
 
 def skew(standardized: Array) -> Finding:
-    """D'Agostino's test of the standardized residuals' skewness."""
+    """D'Agostino's test of the standardised residuals' skewness."""
     known = standardized[~np.isnan(standardized)]
     skewness, p_value = shape.skewness_test(known)
     # Heavy tails give skewness by chance. True skew also parts the mean from the median, by about

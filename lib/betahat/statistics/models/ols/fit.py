@@ -64,7 +64,7 @@ class OLSFit(SolvedDesign, Result):
 
     @cached_property
     def se(self) -> pd.Series:
-        """Their standard errors."""
+        """The coefficients' standard errors."""
         return self.design.per_column(self._se, "se")
 
     @cached_property
@@ -165,6 +165,8 @@ class OLSFit(SolvedDesign, Result):
         interval
             ``"confidence"`` for the mean response, ``"prediction"`` for one new observation.
             With either, the result is a frame: ``fit``, ``lower`` and ``upper``.
+        level
+            The interval's confidence level.
         weight
             The weight of a new observation, for the prediction interval of a weighted fit.
         """
@@ -192,7 +194,16 @@ class OLSFit(SolvedDesign, Result):
         )
 
     def test(self, A: Any, rhs: Any = 0) -> inference.FTest:
-        """The F test of ``A @ coef = rhs``, or of equations such as ``"x1 = x2, x3 = 0"``."""
+        """The F test of ``A @ coef = rhs``.
+
+        Parameters
+        ----------
+        A
+            Equations such as ``"x1 = x2, x3 = 0"``; or a matrix with a row for each restriction
+            and a column for each coefficient. A frame or Series is matched by name.
+        rhs
+            A value for each restriction, or one for all.
+        """
         with np.errstate(over="ignore"):
             return linear_hypotheses.test_hypothesis(self, A, rhs)
 

@@ -25,8 +25,12 @@ def compare(small: SolvedDesign, big: SolvedDesign) -> inference.FTest:
 
     .. math:: F = \frac{(\mathrm{SSE}_A - \mathrm{SSE}) / q}{\mathrm{SSE} / (n - k)}
 
-    Both must have the same rows, response and weights. Each column of the small fit must be a
-    linear combination of the big one's, so ``y ~ I(x + z)`` lies inside ``y ~ x + z``.
+    Parameters
+    ----------
+    small, big
+        Two results of ``bh.ols`` with the same rows, response and weights. Each column of the small
+        fit must be a linear combination of the big one's, so ``y ~ I(x + z)`` lies inside
+        ``y ~ x + z``.
 
     Examples
     --------
@@ -52,10 +56,7 @@ def compare(small: SolvedDesign, big: SolvedDesign) -> inference.FTest:
 
 
 def test_hypothesis(fit: SolvedDesign, A: Any, rhs: Any = 0) -> inference.FTest:
-    """The F test of ``A β = rhs``, where A is a matrix, one row, or ``"x1 = x2, x3 = 0"``.
-
-    A frame or Series whose labels are words is matched to the coefficients by name.
-    """
+    """The F test of ``A β = rhs``, from any form of A that ``OLSFit.test`` takes."""
     names = fit.design.columns.tolist()
     targets = finite_floats(rhs, "rhs")
     if isinstance(A, list | tuple) and A and all(isinstance(each, str) for each in A):

@@ -35,8 +35,13 @@ def lasso(
     .. math:: \hat\lambda = \arg\min_\lambda \frac{1}{K} \sum_{k=1}^K \mathrm{MSE}_k(\lambda),
         \quad b = \arg\min_b \mathrm{SSE} + \hat\lambda \sum_j \lvert b_j \rvert
 
-    The arguments are those of :func:`betahat.ridge`. The solution is exact, so a predictor that
-    is dropped has a coefficient of exactly 0. Of identical columns, the first takes the effect.
+    The solution is exact, so a predictor that is dropped has a coefficient of exactly 0.
+    Of identical columns, the first takes the effect.
+
+    Parameters
+    ----------
+    formula, data, lam, folds, intercept, seed
+        As for ``bh.ridge``: by default, 10-fold cross-validation chooses lam from the usual grid.
 
     Examples
     --------

@@ -42,6 +42,10 @@ def cross_validate(
     folds
         How many to deal at random, or a label for each row, or the name of a column of labels.
         The number of rows gives leave-one-out.
+    seed
+        Fixes how a count of folds deals the rows.
+    intercept
+        Whether to fit one.
 
     Examples
     --------

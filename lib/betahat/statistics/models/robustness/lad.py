@@ -59,7 +59,13 @@ def best_vertex(problem: Centred) -> tuple[Array, bool]:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class LADFit(ResistantFit):
-    """A least absolute deviations fit. Unless ``unique``, other fits may be just as good."""
+    """A least absolute deviations fit.
+
+    Attributes
+    ----------
+    unique
+        Whether it is surely the only best fit. If not, others may be just as good.
+    """
 
     method = "Least absolute deviations"
     unique: bool

@@ -150,12 +150,20 @@ def _require_weight_on_every_column(design: Design, residuals: Array, loss: Loss
 
 @dataclass(frozen=True, repr=False, eq=False)
 class RobustFit(ResistantFit):
-    """An M-estimate, reached in ``steps`` iterations. ``root @ root.T`` is the inverse of X'X."""
+    """An M-estimate.
+
+    Attributes
+    ----------
+    loss
+        The loss that was minimised, with its tuning constant.
+    steps
+        How many iterations that took.
+    """
 
     method = "Robust regression"
     loss: Loss
     steps: int
-    root: Array
+    root: Array  # Times its transpose, the inverse of X'X.
 
     @cached_property
     def scale(self) -> float:

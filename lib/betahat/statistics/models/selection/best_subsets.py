@@ -35,6 +35,8 @@ def best_subsets(formula: Any, data: Any, *, intercept: bool = True) -> "BestSub
         candidate is left out of every model. A factor is one term, and an interaction is only
         ever in with its parts. Above 25 columns, a search in which very many subsets are nearly
         tied may stop with an error.
+    intercept
+        Whether every model has one.
 
     Examples
     --------

@@ -49,6 +49,10 @@ def stepwise(
     direction
         ``"forward"`` adds terms to the intercept, ``"backward"`` drops them from the largest
         model, and ``"both"`` starts from the intercept and weighs both kinds of move.
+    criterion
+        ``"aic"`` or ``"bic"``, of which lower is better, or ``"r2_adj"``, of which higher is.
+    intercept
+        Whether every model has one.
 
     Examples
     --------
@@ -91,6 +95,8 @@ class Stepwise(Result):
     ----------
     terms
         The chosen terms, in the formula's order.
+    direction, criterion
+        As they were given.
     """
 
     terms: list[str]

@@ -40,6 +40,8 @@ def tree_importance(
     method
         A random forest or gradient boosting, each of 100 trees from scikit-learn. One is fitted
         without each of five folds, and scored on that fold.
+    seed
+        Fixes the folds, the trees and the shuffles.
 
     Examples
     --------
