@@ -18,6 +18,7 @@ from betahat.grading.sandbox.inside.system_calls import compiled_filter
 PR_SET_PDEATHSIG, PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 1, 36, 38
 _SET_MODE_FILTER, _NEW_LISTENER = 1, 8
 _CAPABILITIES_VERSION = 0x20080522
+_CLOSE_RANGE = 436  # The call's number on x86 and ARM alike.
 
 _LIBC = ctypes.CDLL(None, use_errno=True)
 _READ_FILE = AccessFs.READ_FILE | AccessFs.EXECUTE
@@ -27,6 +28,11 @@ _DEVICES = AccessFs.MAKE_CHAR | AccessFs.MAKE_BLOCK | AccessFs.MAKE_SOCK
 def prctl(option: int, value: int) -> None:
     """Set a property of this process."""
     _checked(_LIBC.prctl(option, *map(ctypes.c_ulong, (value, 0, 0, 0))))
+
+
+def close_from(first: int) -> None:
+    """Close this descriptor and all above it. conda's ``os.closerange`` tries each in turn."""
+    _checked(_LIBC.syscall(*map(ctypes.c_long, (_CLOSE_RANGE, first, 2**31 - 1, 0))))
 
 
 class Confinement:

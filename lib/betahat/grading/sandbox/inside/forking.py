@@ -18,6 +18,7 @@ from betahat.grading.sandbox.inside.confinement import (
     PR_SET_CHILD_SUBREAPER,
     PR_SET_PDEATHSIG,
     Confinement,
+    close_from,
     prctl,
 )
 from betahat.grading.sandbox.inside.harness import Harness
@@ -133,4 +134,4 @@ def _keep_only(*descriptors: int) -> None:
     """Renumber these from 0, and close all others."""
     for number, descriptor in enumerate(descriptors):
         os.dup2(descriptor, number, inheritable=number <= 2)
-    os.closerange(len(descriptors), 2**31 - 1)
+    close_from(len(descriptors))
