@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from io import BytesIO
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -122,7 +123,19 @@ def test_points_move_from_python_or_the_browser_and_reset():
 def test_an_explorer_loads_neither_pyplot_nor_another_chapter():
     script = (
         "import sys, betahat as bh; bh.explore.__all__; assert 'matplotlib' not in sys.modules;"
-        "bh.explore.noisy_line();"
+        "explore.noisy_line();"
         "assert not {'matplotlib.pyplot', 'betahat.explore.slr'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_on_colab_it_asks_for_the_manager_that_loads_other_peoples_widgets(monkeypatch):
+    # As much of google.colab.output as anywidget reads.
+    manager = SimpleNamespace(_installed_url="manager.js")
+    colab = SimpleNamespace(enable_custom_widget_manager=lambda: None, _widgets=manager)
+    monkeypatch.setitem(sys.modules, "google.colab.output", colab)
+    _, metadata = explore.noisy_line()._repr_mimebundle_()
+    assert metadata["application/vnd.jupyter.widget-view+json"] == {
+        "colab": {"custom_widget_manager": {"url": "manager.js"}}
+    }
+    assert metadata["image/png"]["alt"]

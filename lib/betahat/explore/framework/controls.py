@@ -29,7 +29,7 @@ def _labelled(label: str) -> dict[str, Any]:
     return {
         "description": label,
         "style": {"description_width": "initial"},
-        "layout": {"width": "21rem", "max_width": "98%"},
+        "layout": {"width": "336px", "max_width": "98%"},
     }
 
 

@@ -19,6 +19,7 @@ from betahat.explore.framework.scene import Declaration, Numbers, Panel, Scene
 from betahat.plots.style import SHOWN_DPI, figure
 
 _CSS = Path(__file__).with_name("explorer.css").read_text(encoding="utf-8")
+_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 class Explorer(ipywidgets.VBox):  # type: ignore[misc]
@@ -44,7 +45,7 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
         self._film = Film(self.scene)
 
         self.picture = ipywidgets.Image(value=self._film.png(), format="png")
-        self.readout = ipywidgets.HTML(_table(self.numbers), layout={"width": "15rem"})
+        self.readout = ipywidgets.HTML(_table(self.numbers), layout={"width": "240px"})
         self.overlay = Overlay(self.scene.pens[0].axes, declaration.alt)
         for control in self.controls.values():
             control.observe(self._update, "value")
@@ -79,8 +80,10 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         data, metadata = self._figure.bundle(bytes(self.picture.value))
-        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
-        return data | {"application/vnd.jupyter.widget-view+json": view}, metadata
+        # On Colab, anywidget's metadata asks for the only widget manager that can load the overlay.
+        overlay_data, colab_metadata = self.overlay._repr_mimebundle_() or ({}, {})
+        view = overlay_data[_VIEW] | {"model_id": self.model_id}
+        return data | {_VIEW: view}, metadata | colab_metadata
 
 
 def _wrapping(*children: Any) -> Any:
