@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from betahat.cli import build, check, collect, export, grade, init, lab, report
+from betahat.cli import build, check, collect, export, grade, init, lab, report, site
 from betahat.cli.failures import failing_with_one_message
 
 app = typer.Typer(
@@ -35,5 +35,6 @@ for _command in (
     grade.grade,
     report.report,
     export.export,
+    site.site,
 ):
     app.command()(failing_with_one_message()(_command))
