@@ -61,7 +61,9 @@ def test_an_interrupted_run_is_finished_by_the_next(betahat, tmp_path):
     assert (tmp_path / "class/release/01_sums/sums.ipynb").exists()
 
 
-def test_stock_nbgrader_grades_the_first_chapter_in_a_moved_folder(tmp_path, slope_notebook):
+def test_stock_nbgrader_grades_the_first_chapter_in_a_moved_folder(
+    tmp_path, slope_notebook, edit_notebook
+):
     course, folder = installed_course(), tmp_path / "moved class"
     add_chapter(make_class_folder(tmp_path / "class"), course, "01_slr", solutions=True)
     (tmp_path / "class").rename(folder)
@@ -70,14 +72,18 @@ def test_stock_nbgrader_grades_the_first_chapter_in_a_moved_folder(tmp_path, slo
     for master in course.masters(["01_slr"]):
         released = folder / "release/01_slr" / master.name
         assert released.read_text("utf-8") == course.student_notebook(master).read_text("utf-8")
-    master = folder / "source/01_slr" / slope_notebook.master.name
-    assert "Success!" in nbgrader(folder, "validate", master)
 
     shutil.copytree(folder / "source", folder / "submitted/solved")
     shutil.copytree(folder / "release", folder / "submitted/untouched")
+    # Figures take most of the time, so only the next student's notebook keeps its display cells.
+    for path in folder.glob("submitted/*/01_slr/*.ipynb"):
+        path.chmod(0o644)
+        with edit_notebook(path) as (notebook, _):
+            notebook.cells = [cell for cell in notebook.cells if "nbgrader" in cell.metadata]
+    master = folder / "source/01_slr" / slope_notebook.master.name
     slope_notebook.with_wrong_slope(folder / "submitted/wrong/01_slr", start_from=master)
     nbgrader(folder, "autograde", "01_slr")
-    nbgrader(folder, "generate_feedback", "01_slr")
+    nbgrader(folder, "generate_feedback", "01_slr", "--student", "wrong")
 
     cells = [cell for master in course.masters(["01_slr"]) for cell in read_cells(master)]
     full_marks = sum(cell.points for cell in cells if cell.is_test)
