@@ -22,7 +22,7 @@ import typer
 
 from benchmarks.grading.made_up_class import hand_in
 from betahat.grading.class_folder import open_class_folder
-from betahat.grading.records import read_record
+from betahat.grading.class_folder.records import read_record
 from betahat.notebooks.chapters import installed_course
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"

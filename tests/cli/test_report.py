@@ -8,11 +8,8 @@ from typer.testing import CliRunner
 from betahat.cli import app
 from betahat.exercises import find
 from betahat.grading.class_folder import open_class_folder
-from betahat.grading.records import RECORD, Record
+from betahat.grading.class_folder.records import Record, save_record
 from betahat.grading.results import Answer, Mark, MarkedNotebook, Status
-
-# nbgrader's own add_submission gives this warning.
-pytestmark = pytest.mark.filterwarnings("ignore:Object of type .* not in session")
 
 CHAPTER = "01_slr"
 OWN_TEXT = "Ada's own words"
@@ -85,8 +82,7 @@ def graded(new_class):
         out_of = gradebook.find_assignment(CHAPTER).max_score
     for student, record in records.items():
         folder.submitted(student, CHAPTER).mkdir(parents=True)
-        folder.autograded(student, CHAPTER).mkdir(parents=True, exist_ok=True)
-        (folder.autograded(student, CHAPTER) / RECORD).write_text(record.as_text())
+        save_record(folder.autograded(student, CHAPTER), record)
     folder.submitted("pupil-new", CHAPTER).mkdir(parents=True)
     return folder.root, out_of
 
@@ -187,3 +183,9 @@ def test_it_does_not_write_over_a_file_of_another_kind(graded):
     before = gradebook.read_bytes()
     assert run("report", CHAPTER, "--course", graded[0], "--out", gradebook).exit_code == 1
     assert gradebook.read_bytes() == before
+
+
+def test_a_damaged_gradebook_gets_a_message(new_class, tmp_path):
+    root = shutil.copytree(new_class, tmp_path / "class")
+    (root / "gradebook.db").write_bytes(b"not a database" * 100)
+    assert "The gradebook cannot be used" in run("report", CHAPTER, "--course", root).stderr

@@ -32,6 +32,7 @@ def collect(
 
     folder = open_class_folder(course)
     chapter = folder.chapter(chapter)
+    download, roster = download.expanduser(), roster and roster.expanduser()
     outcome = collect_download(folder, chapter, download, roster=roster, timezone=timezone)
     outcome.summary.append(f"Next: `betahat grade {chapter}`.")
     show_outcome(outcome)

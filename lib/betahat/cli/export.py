@@ -31,5 +31,5 @@ def export(
     from betahat.grading.lms.exporting import export_marks
 
     folder = open_class_folder(course)
-    outcome = export_marks(folder, folder.chapter(chapter), out, into=into, column=column)
-    show_outcome(outcome)
+    out, into = out.expanduser(), into and into.expanduser()
+    show_outcome(export_marks(folder, folder.chapter(chapter), out, into=into, column=column))

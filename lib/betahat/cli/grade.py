@@ -10,11 +10,11 @@ import typer
 from betahat.cli.failures import GRADING_MODULES, require_extra
 from betahat.cli.outcomes import show_outcome
 from betahat.errors import BetahatError
+from betahat.grading.outcome import Outcome
 
 if TYPE_CHECKING:
     from betahat.grading.batch.markers import Marker
     from betahat.grading.batch.summary import Progress, Summary
-    from betahat.grading.lms.outcome import Outcome
 
 _MOST_NOTES = 50
 
@@ -107,9 +107,7 @@ def _progress_bar() -> Iterator["Progress"]:
         yield show
 
 
-def _outcome(chapter: str, summary: "Summary", feedback: Path) -> "Outcome":
-    from betahat.grading.lms.outcome import Outcome
-
+def _outcome(chapter: str, summary: "Summary", feedback: Path) -> Outcome:
     lines = [
         f"{chapter}: {summary.students} handed in. {summary.graded} graded, "
         f"{summary.unchanged} unchanged.",

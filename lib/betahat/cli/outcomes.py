@@ -1,16 +1,12 @@
-"""Showing what ``collect`` and ``export`` did."""
-
-from typing import TYPE_CHECKING
+"""Showing what a command did."""
 
 import typer
 
 from betahat.cli.failures import printable
-
-if TYPE_CHECKING:
-    from betahat.grading.lms.outcome import Outcome
+from betahat.grading.outcome import Outcome
 
 
-def show_outcome(outcome: "Outcome") -> None:
+def show_outcome(outcome: Outcome) -> None:
     """Print it, and exit with status 1 if something needs attention."""
     typer.echo("\n".join(map(printable, outcome.summary)))
     for colour, lists in (("yellow", outcome.notes), ("red", outcome.problems)):

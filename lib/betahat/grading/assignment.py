@@ -8,7 +8,7 @@ from fnmatch import fnmatch
 from typing import TYPE_CHECKING, Any
 
 from betahat.errors import BetahatError, listing
-from betahat.grading.master import Master
+from betahat.grading.cells.master import Master
 from betahat.grading.own_code import code_digest
 from betahat.notebooks.cells import Cell, read_cells
 from betahat.notebooks.chapters import installed_course

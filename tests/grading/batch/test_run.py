@@ -5,7 +5,7 @@ import pytest
 from filelock import FileLock
 
 from betahat.errors import BetahatError
-from betahat.grading.records import read_record
+from betahat.grading.class_folder.records import read_record
 
 
 def test_a_second_run_grades_nothing_and_touches_no_file(graded):
@@ -87,6 +87,14 @@ def test_a_damaged_notebook_gets_no_score_and_one_not_handed_in_gets_zero(week):
     assert rows["ada"]["start-double-check"] == (2, None, False)
     assert rows["bob"]["sums-why"] == (0, None, False)
     assert "cy" not in rows
+
+
+def test_a_notebook_that_is_a_link_to_the_master_is_a_problem_and_not_a_zero(week):
+    week.hand_in("ada", notebooks=["start"])
+    (week.submitted("ada") / "sums.ipynb").symlink_to(week.folder.source("week") / "sums.ipynb")
+    problems = week.grade().problems
+    assert problems == {"ada": ["sums.ipynb was not read: it is a link out of their folder."]}
+    assert week.rows()["ada"]["sums-double-check"] == (None, None, True)
 
 
 def test_a_damaged_attempt_keeps_the_earlier_marks_and_is_listed_until_solved(graded):

@@ -7,7 +7,6 @@ from nbgrader.converters import Autograde, GenerateFeedback
 from betahat.grading.lms.totals import read_totals
 
 
-@pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")
 def test_rows_equal_nbgraders_and_each_can_follow_the_other(week, tmp_path):
     week.configure('c.LateSubmissionPlugin.penalty_method = "zero"')
     with week.folder.gradebook() as book:

@@ -125,6 +125,13 @@ def test_a_stop_at_any_write_is_made_good_by_the_next_run(room, collect, monkeyp
     assert allowed > 8
 
 
+def test_a_ledger_that_lacks_a_field_is_named(room, collect):
+    collect(on(14, OLD))
+    ledger = room.file("class/attempts/ada/01_slr/.betahat.json", '{"format": 1, "attempts": [{}]}')
+
+    assert f"{ledger} is damaged" in collect(on(15, NEW)).stderr
+
+
 def test_a_zone_corrects_the_times_and_is_remembered(room):
     assert "this computer's time zone" in room.collect(on(14, OLD)).stdout
 

@@ -6,12 +6,11 @@ import pytest
 from lms_class import CHAPTER, notebook, tree
 from nbgrader.plugins import CsvExportPlugin
 
-from betahat.grading.records import RECORD, Record
+from betahat.grading.class_folder.records import Record, save_record
 
 
 def record(room, student, fingerprint="first", problems=()):
-    text = Record(fingerprint, [], list(problems)).as_text()
-    room.file(f"class/autograded/{student}/{CHAPTER}/{RECORD}", text)
+    save_record(room.root / "autograded" / student / CHAPTER, Record(fingerprint, [], [*problems]))
 
 
 def test_scores_equal_nbgraders_own_export(room):
@@ -112,3 +111,17 @@ def test_neither_the_lms_file_nor_the_classs_data_is_written_over(room, out):
 def test_an_export_that_cannot_be_meant_is_refused(room):
     assert "Nobody has handed in" in room.export()[0].stderr
     assert "--into" in room.export(None, "--column", "Homework")[0].stderr
+
+
+def test_a_tilde_that_the_shell_left_means_the_home_folder(room, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(room.scratch))
+    monkeypatch.chdir(room.root)
+    room.file("ada.ipynb", notebook())
+    room.file("lms.csv", "id,01_slr\nada,\n")
+    assert room.collect("~/ada.ipynb", "--roster", "~/lms.csv").exit_code == 0
+    room.mark({"ada": 3})
+
+    room.run("export", CHAPTER, "--into", "~/lms.csv", "--out", "~/marks.csv")
+
+    assert (room.scratch / "marks.csv").read_text() == "id,01_slr\nada,3\n"

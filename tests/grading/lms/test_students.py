@@ -100,7 +100,12 @@ def test_a_closed_class_list_in_the_gradebook_is_not_added_to(room):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("{", "is damaged"), (json.dumps({"format": 2}), "A later betahat")]
+    ("text", "cause"),
+    [
+        ("{", "is damaged"),
+        (json.dumps({"format": 1, "students": {"ada": {}}}), "is damaged"),
+        (json.dumps({"format": 2}), "A later betahat"),
+    ],
 )
 def test_a_list_of_students_that_cannot_be_read_is_not_replaced(room, text, cause):
     path = room.file("class/.betahat/students.json", text)

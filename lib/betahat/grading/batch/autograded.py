@@ -5,8 +5,8 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
 from betahat.grading.assignment import Assignment
-from betahat.grading.batch.files import contents, digest
-from betahat.grading.batch.hand_ins import RECEIPTS, HandIn
+from betahat.grading.class_folder.files import contents, digest
+from betahat.grading.class_folder.hand_ins import RECEIPTS, HandIn
 
 # formgrader serves this folder, so of a student's files only those that cannot run go there.
 _PICTURES = {".png", ".jpg", ".jpeg", ".gif", ".webp"}

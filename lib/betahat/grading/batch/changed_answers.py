@@ -1,49 +1,15 @@
 """Which answers differ from those that were last graded, by betahat or by nbgrader."""
 
-import json
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-import msgspec
-
 from betahat.errors import BetahatError
-from betahat.grading.batch.files import contents, digest
-from betahat.grading.class_folder import ClassFolder
+from betahat.grading.class_folder.files import digest
+from betahat.grading.class_folder.history import Digests, History
+from betahat.grading.class_folder.records import Record
 from betahat.grading.pages.inert import inert_markdown
-from betahat.grading.records import Record
 from betahat.grading.results import Answer, Mark, MarkedNotebook
 from betahat.notebooks.cells import Cell, read_cells
-
-# A digest of the answers that a mark judges, by their grade id. Cells with no id share "".
-Digests = dict[str, str]
-
-
-@dataclass(frozen=True)
-class History:
-    """What has to outlast a student's folder in ``autograded/``, which people delete to regrade.
-
-    Both fields are by notebook. ``answers`` is then by graded cell, and ``to_mark_again`` names
-    the cells whose answer changed under a manual mark or comment.
-    """
-
-    answers: dict[str, dict[str, Digests]] = field(default_factory=dict)
-    to_mark_again: dict[str, list[str]] = field(default_factory=dict)
-
-    def as_bytes(self) -> bytes:
-        return json.dumps({"format": 1, **asdict(self)}, sort_keys=True).encode()
-
-
-def history_file(folder: ClassFolder, chapter: str, student: str) -> Path:
-    return folder.own_folder / "history" / chapter / f"{student}.json"
-
-
-def read_history(path: Path) -> History:
-    """An empty history if there is none, or it is damaged."""
-    try:
-        return msgspec.json.decode(contents(path) or b"{}", type=History)
-    except msgspec.DecodeError:
-        return History()
 
 
 def answer_digests(notebook: MarkedNotebook) -> dict[str, Digests]:

@@ -54,9 +54,8 @@ class ClusterMarker:
                         break
                     # As bytes, or Dask would search the submission for names of its own tasks.
                     arguments = (code_digest(), shared, pickle.dumps(submission))
-                    busy[client.submit(mark_on_worker, *arguments, pure=False, retries=1)] = (
-                        submission
-                    )
+                    future = client.submit(mark_on_worker, *arguments, pure=False, retries=1)
+                    busy[future] = submission
                 if not busy:
                     return
                 for future in _finished(busy):

@@ -3,21 +3,20 @@
 from dataclasses import asdict
 
 from betahat.grading.assignment import Assignment
-from betahat.grading.batch.changed_answers import History
-from betahat.grading.batch.files import contents, digest, put_files
-from betahat.grading.batch.gradebook import Entry, Sheet
-from betahat.grading.batch.hand_ins import RECEIPTS
-from betahat.grading.batch.scores import stale_scores
 from betahat.grading.class_folder import ClassFolder
+from betahat.grading.class_folder.files import contents, digest, put_files
+from betahat.grading.class_folder.gradebook import Entry, Sheet
+from betahat.grading.class_folder.hand_ins import RECEIPTS
+from betahat.grading.class_folder.history import History
+from betahat.grading.class_folder.records import read_record
 from betahat.grading.pages.feedback import Standing, feedback_page
-from betahat.grading.records import read_record
 
 Standings = dict[str, Standing]
 
 
 def standings_of(entry: Entry, history: History) -> Standings:
     return {
-        name: _standing(sheet, stale_scores(sheet, history.to_mark_again.get(name, [])))
+        name: _standing(sheet, history.stale_scores(name, sheet))
         for name, sheet in entry.sheets.items()
     }
 

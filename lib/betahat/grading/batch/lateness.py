@@ -8,8 +8,8 @@ from datetime import datetime, timedelta
 from nbgrader.preprocessors import AssignLatePenalties
 
 from betahat.errors import BetahatError
-from betahat.grading.batch.gradebook import Entry
 from betahat.grading.class_folder import SETTINGS, ClassFolder
+from betahat.grading.class_folder.gradebook import Entry
 
 
 class LatePolicy:

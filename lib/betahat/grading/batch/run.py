@@ -6,24 +6,21 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 
-from sqlalchemy.exc import DatabaseError
-
 from betahat.errors import BetahatError, unknown_name
 from betahat.grading.assignment import load_assignment
 from betahat.grading.batch.autograded import Work
-from betahat.grading.batch.files import digest
-from betahat.grading.batch.gradebook import ChapterBook, groups_of
-from betahat.grading.batch.hand_ins import HandIn, read_hand_in
 from betahat.grading.batch.hiding import private_paths
 from betahat.grading.batch.lateness import LatePolicy
-from betahat.grading.batch.lock import alone_in
 from betahat.grading.batch.markers import Marked, Marker
 from betahat.grading.batch.settling import settle
 from betahat.grading.batch.store import Graded, Store
 from betahat.grading.batch.summary import Progress, Summary
 from betahat.grading.class_folder import ClassFolder
-from betahat.grading.lms.outcome import label
-from betahat.grading.lms.people import other_ids
+from betahat.grading.class_folder.files import digest
+from betahat.grading.class_folder.gradebook import ChapterBook, groups_of
+from betahat.grading.class_folder.hand_ins import HandIn, read_hand_in
+from betahat.grading.class_folder.lock import alone_in
+from betahat.grading.lms.people import label, other_ids
 from betahat.grading.lms.students import known_students
 from betahat.grading.results import MarkedSubmission, Submission
 
@@ -82,13 +79,7 @@ def _working_in(folder: ClassFolder) -> Iterator[None]:
         if folder.layout.groupshared:
             stack.callback(os.umask, os.umask(0o002))
         stack.enter_context(alone_in(folder))
-        try:
-            yield
-        except DatabaseError as error:
-            raise BetahatError(
-                f"The gradebook cannot be used: {error.orig}. If it is locked, close what has it "
-                "open. If an older nbgrader made it, run `nbgrader db upgrade`. Then grade again."
-            ) from error
+        yield
 
 
 def _reader(store: Store, megabytes: int, summary: Summary) -> Callable[[str], Work]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from betahat.grading.batch.gradebook import Grade, Sheet
+from betahat.grading.class_folder.gradebook import NO_RESPONSE, Grade, Sheet
 from betahat.grading.results import MarkedNotebook, Status
 from betahat.notebooks.cells import Cell
 
@@ -37,19 +37,6 @@ def outdated_marks(sheet: Sheet, changed: Mapping[str, set[str]]) -> set[str]:
     }
 
 
-def still_flagged(sheet: Sheet, cells: Sequence[str]) -> set[str]:
-    """Those of the cells that nobody has marked since they were flagged."""
-    return {
-        name for name in cells if name in sheet.grades and sheet.grades[name].needs_manual_grade
-    }
-
-
-def stale_scores(sheet: Sheet, to_mark_again: Sequence[str]) -> set[str]:
-    """The cells whose manual score was given to an answer that has since changed."""
-    flagged = still_flagged(sheet, to_mark_again)
-    return {name for name in flagged if sheet.grades[name].manual_score is not None}
-
-
 def enter_marks(
     sheet: Sheet, notebook: MarkedNotebook | None, released: Sequence[Cell], outdated: set[str]
 ) -> None:
@@ -62,7 +49,7 @@ def enter_marks(
         grade.needs_manual_grade = stays_flagged or name in outdated or grade.score is None
     blank = _unanswered(notebook, released) if notebook and notebook.file is not None else set()
     for name, comment in sheet.comments.items():
-        comment.auto_comment = "No response." if name in blank else None
+        comment.auto_comment = NO_RESPONSE if name in blank else None
 
 
 def _is_marked(grade: Grade) -> bool:

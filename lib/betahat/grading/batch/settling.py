@@ -1,16 +1,16 @@
 """What follows from the gradebook with no notebook run: penalties, feedback and the summary."""
 
+from collections.abc import Iterator
 from datetime import timedelta
 
-from betahat.grading.batch.changed_answers import History
 from betahat.grading.batch.feedback import Standings, standings_of, write_feedback
-from betahat.grading.batch.gradebook import Entry, groups_of
 from betahat.grading.batch.lateness import LatePolicy
 from betahat.grading.batch.processes import Failure, in_processes
-from betahat.grading.batch.scores import still_flagged
 from betahat.grading.batch.store import Store
 from betahat.grading.batch.summary import Progress, Summary
-from betahat.grading.records import Record, read_record
+from betahat.grading.class_folder.gradebook import Entry, groups_of
+from betahat.grading.class_folder.history import History
+from betahat.grading.class_folder.records import Record, read_record
 from betahat.grading.results import Mark, Status
 
 
@@ -33,15 +33,9 @@ def settle(
                 policy.apply(student, entry, not_handed_in=_not_handed_in(records[student]))
         for student, entry in entries.items():
             if seconds := policy.seconds_late(entry):
-                penalty = sum(each.late_submission_penalty or 0 for each in entry.sheets.values())
-                summary.late[student] = (
-                    f"by {timedelta(seconds=round(seconds))}, penalty {penalty:g}"
-                )
-            for name in _not_handed_in(records[student]):
-                note = f"{name}.ipynb was not handed in, and gets 0."
-                summary.notes.setdefault(student, []).append(note)
-            for name in _untouched(records[student]):
-                note = f"{name} has no answers, and gets 0. It may be the wrong upload."
+                late_by = timedelta(seconds=round(seconds))
+                summary.late[student] = f"by {late_by}, penalty {entry.penalty:g}"
+            for note in _notes_on_zeros(records[student]):
                 summary.notes.setdefault(student, []).append(note)
             _find_marking(store, student, entry, records[student], summary)
             standings[student] = standings_of(entry, store.history(student))
@@ -63,12 +57,12 @@ def _not_handed_in(record: Record) -> list[str]:
     return [notebook.name for notebook in record.notebooks if notebook.file is None]
 
 
-def _untouched(record: Record) -> list[str]:
-    return [
-        notebook.file
-        for notebook in record.notebooks
-        if notebook.file and notebook.marks and not any(map(_is_tried, notebook.marks))
-    ]
+def _notes_on_zeros(record: Record) -> Iterator[str]:
+    for name in _not_handed_in(record):
+        yield f"{name}.ipynb was not handed in, and gets 0."
+    for notebook in record.notebooks:
+        if notebook.file and notebook.marks and not any(map(_is_tried, notebook.marks)):
+            yield f"{notebook.file} has no answers, and gets 0. It may be the wrong upload."
 
 
 def _is_tried(mark: Mark) -> bool:
@@ -81,9 +75,9 @@ def _find_marking(
 ) -> None:
     history = store.history(student)
     flagged = {
-        name: sorted(still_flagged(entry.sheets[name], cells))
-        for name, cells in history.to_mark_again.items()
-        if name in entry.sheets
+        name: sorted(history.still_flagged(name, sheet))
+        for name, sheet in entry.sheets.items()
+        if name in history.to_mark_again
     }
     if flagged != history.to_mark_again:
         store.put_history(student, History(history.answers, flagged))

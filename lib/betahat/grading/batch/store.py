@@ -12,19 +12,14 @@ from pathlib import Path
 from betahat.grading.assignment import Assignment
 from betahat.grading.batch import autograded, scores
 from betahat.grading.batch.autograded import Files, Work
-from betahat.grading.batch.changed_answers import (
-    History,
-    answer_digests,
-    changed_answers,
-    history_file,
-    read_history,
-)
-from betahat.grading.batch.files import put_files
-from betahat.grading.batch.gradebook import ChapterBook, Entry
+from betahat.grading.batch.changed_answers import answer_digests, changed_answers
 from betahat.grading.batch.processes import Failure
 from betahat.grading.class_folder import ClassFolder
+from betahat.grading.class_folder.files import put_files
+from betahat.grading.class_folder.gradebook import ChapterBook, Entry
+from betahat.grading.class_folder.history import History, read_history, save_history
+from betahat.grading.class_folder.records import Record, read_record, save_record
 from betahat.grading.marking.handed_in import sort_out
-from betahat.grading.records import RECORD, Record, read_record
 from betahat.grading.results import MarkedSubmission
 
 
@@ -48,11 +43,10 @@ class Store:
         return self.folder.autograded(student, self.assignment.name)
 
     def history(self, student: str) -> History:
-        return read_history(history_file(self.folder, self.assignment.name, student))
+        return read_history(self.folder, student, self.assignment.name)
 
     def put_history(self, student: str, history: History) -> None:
-        path = history_file(self.folder, self.assignment.name, student)
-        put_files(path.parent, {path.name: history.as_bytes()})
+        save_history(self.folder, student, self.assignment.name, history)
 
     def confirm(self, work: Work, entry: Entry | None) -> bool:
         """Whether what is stored stands for this work. If so, its time is brought up to date."""
@@ -103,7 +97,7 @@ class Store:
                 put_files(place, each.files)
             elif each.student in entries and (earlier := read_record(place)):
                 record = Record(record.fingerprint, earlier.notebooks, record.problems)
-            put_files(place, {RECORD: record.as_text().encode()})
+            save_record(place, record)
 
     def _is_final(self, work: Work, result: MarkedSubmission) -> bool:
         """False if a sound notebook got no marks, as when a busy machine is slow to set it up."""
@@ -125,8 +119,7 @@ class Store:
                     changed = changed_answers(notebook, path, read_record(place), before)
             elif name in before.answers or path.exists():  # All its answers are gone.
                 changed = {cell: {cell} for cell in sheet.grades}
-            outdated = scores.outdated_marks(sheet, changed)
-            still = scores.still_flagged(sheet, before.to_mark_again.get(name, []))
-            scores.enter_marks(sheet, notebook, master.released, outdated | still)
-            after.to_mark_again[name] = sorted(outdated | still)
+            outdated = scores.outdated_marks(sheet, changed) | before.still_flagged(name, sheet)
+            scores.enter_marks(sheet, notebook, master.released, outdated)
+            after.to_mark_again[name] = sorted(outdated)
         return after

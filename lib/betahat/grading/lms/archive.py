@@ -14,7 +14,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from betahat.errors import BetahatError
-from betahat.grading.batch.hand_ins import MOST_MEGABYTES
+from betahat.grading.class_folder.hand_ins import CLUTTER, MOST_MEGABYTES
 
 MOST_FILES = 50_000
 MOST_GIGABYTES = 20
@@ -22,10 +22,6 @@ MOST_DEPTH = 3
 # Past the first gigabyte, that is: one notebook full of repeated output packs tighter than this.
 MOST_EXPANSION = 100
 
-_CLUTTER = re.compile(
-    r"(^|/)(__MACOSX|\.DS_Store|\.ipynb_checkpoints|\._[^/]*|__pycache__|\.git|Thumbs\.db"
-    r"|desktop\.ini)(/|$)"
-)
 _LEAVES = re.compile(r"^/|^[A-Za-z]:/|(^|/)\.\.(/|$)")
 _DAMAGE = (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
@@ -126,7 +122,7 @@ def _on_disk(top: Path) -> Iterator[_Entry]:
     while waiting:
         path = waiting.pop()
         name = _tidy(path.relative_to(top).as_posix() if top.is_dir() else top.name)
-        if _CLUTTER.search(name):
+        if CLUTTER.search(name):
             continue
         status = path.lstat()
         if stat.S_ISDIR(status.st_mode):
@@ -149,7 +145,7 @@ def _zipped(archive: Callable[[], ZipFile], where: str) -> list[_Entry]:
             raise _refusal(where, f"the path {name} leads outside its folder")
         if stat.S_ISLNK(info.external_attr >> 16):
             raise _refusal(where, f"{name} is a link")
-        if name.endswith("/") or not _tidy(name) or _CLUTTER.search(name):
+        if name.endswith("/") or not _tidy(name) or CLUTTER.search(name):
             continue
         if info.flag_bits & _ENCRYPTED:
             raise _UnreadableError(f"{where} is encrypted. Unzip it, and collect the folder.")

@@ -5,17 +5,17 @@ Files are written before the ledger that lists them, so the run after a kill rep
 
 import hashlib
 import shutil
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from betahat.grading.batch.files import contents, digest, put_files
-from betahat.grading.batch.hand_ins import TIMESTAMP
+from betahat.grading.cells.recognising import is_notebook
 from betahat.grading.class_folder import ClassFolder
+from betahat.grading.class_folder.files import contents, digest, put_files
+from betahat.grading.class_folder.hand_ins import TIMESTAMP
+from betahat.grading.class_folder.records import read_record
+from betahat.grading.class_folder.state import read_state, save_state
 from betahat.grading.lms.downloads import Upload
 from betahat.grading.lms.notebooks import Masters, named, unpacked
-from betahat.grading.lms.state import read_state, save_state
-from betahat.grading.marking.handed_in import is_notebook
-from betahat.grading.records import read_record
 
 _LEDGER = ".betahat.json"
 
@@ -66,10 +66,9 @@ class Attempts:
         self.place = attempts_folder(folder) / student / chapter
         self._submitted = folder.submitted(student, chapter)
         self._autograded = folder.autograded(student, chapter)
-        saved = read_state(self.place / _LEDGER)
-        attempts = [Attempt(**each) for each in saved.pop("attempts", [])]
-        kept = [each for each in attempts if (self.place / each.folder).is_dir()]
-        self.ledger = Ledger(kept, **saved)
+        saved = read_state(self.place / _LEDGER, Ledger) or Ledger()
+        kept = [each for each in saved.attempts if (self.place / each.folder).is_dir()]
+        self.ledger = replace(saved, attempts=kept)
 
     def changed_since(self, fingerprint: str) -> bool:
         """Whether other work was collected after the grading that has this fingerprint."""
@@ -82,11 +81,8 @@ class Attempts:
 
     def add(self, upload: Upload, time: str | None, masters: Masters) -> Attempt:
         """Keep a new attempt. It counts as the latest unless it is known to be earlier."""
-        files, attempts, key = (
-            named(unpacked(upload.files), masters),
-            self.ledger.attempts,
-            _key(upload),
-        )
+        files = named(unpacked(upload.files), masters)
+        attempts, key = self.ledger.attempts, _key(upload)
         attempt = Attempt(
             key,
             f"{len(attempts) + 1}_{key[:6]}",
@@ -142,17 +138,15 @@ class Attempts:
         changed = [path for path in placed | wanted if placed.get(path) != wanted.get(path)]
         for path in sorted(changed, key=wanted.__contains__):
             set_aside += self._clear(target, path, {placed.get(path), wanted.get(path)})
-            data = (
-                (self.place / chosen[path].folder / path).read_bytes() if path in wanted else None
-            )
-            put_files(target, {path: data})
+            kept = self.place / chosen[path].folder / path if path in wanted else None
+            put_files(target, {path: kept.read_bytes() if kept else None})
         if is_new:
             target.rename(self._submitted)
         record = read_record(self._autograded) if changed else None
         if record and ledger.graded[:1] != [record.fingerprint]:
             ledger.graded = [record.fingerprint, digest(ledger.placed)]
         ledger.placed = wanted
-        save_state(self.place / _LEDGER, asdict(ledger))
+        save_state(self.place / _LEDGER, ledger)
         return set_aside
 
     def _clear(self, target: Path, path: str, ours: set[str | None]) -> list[Path]:

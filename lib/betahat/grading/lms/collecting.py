@@ -7,24 +7,30 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from betahat.errors import BetahatError, listing
-from betahat.grading.batch.hand_ins import TIMESTAMP
-from betahat.grading.batch.lock import alone_in
+from betahat.grading.cells.recognising import is_notebook
 from betahat.grading.class_folder import ClassFolder
+from betahat.grading.class_folder.hand_ins import TIMESTAMP
+from betahat.grading.class_folder.lock import alone_in
+from betahat.grading.class_folder.state import read_state, save_state
 from betahat.grading.lms.archive import File, open_download
 from betahat.grading.lms.attempts import Attempt, Attempts, attempts_folder
 from betahat.grading.lms.downloads import Download, Upload, read_lms_download
 from betahat.grading.lms.matching import match
 from betahat.grading.lms.notebooks import Masters, unpacked
-from betahat.grading.lms.outcome import Outcome, counted, label
-from betahat.grading.lms.people import Person
+from betahat.grading.lms.people import Person, label
 from betahat.grading.lms.plain import read_plain_download
 from betahat.grading.lms.roster import read_roster
-from betahat.grading.lms.state import read_state, save_state
-from betahat.grading.lms.students import enrol, identify, known_students, open_gradebook
+from betahat.grading.lms.students import enrol, identify, known_students
 from betahat.grading.lms.times import local_time, utc_time, zone_called
-from betahat.grading.marking.handed_in import is_notebook
+from betahat.grading.outcome import Outcome
+from betahat.grading.text import counted
 
 _SAMPLE = 5
+
+
+@dataclass(frozen=True)
+class _Settings:
+    timezone: str | None = None
 
 
 def collect_download(
@@ -35,13 +41,13 @@ def collect_download(
         if own.resolve().is_relative_to(path.resolve()):
             raise BetahatError(f"{path} holds this class's own files. Name the download instead.")
     settings = folder.own_folder / "collect.json"
-    timezone = timezone or read_state(settings).get("timezone")
+    timezone = timezone or (read_state(settings, _Settings) or _Settings()).timezone
     run = _Run(
         folder, Masters(folder, chapter), zone_called(timezone) if timezone else None, Outcome()
     )
     listed = read_roster(roster) if roster else None
     with open_download(path) as files, ExitStack() as held:
-        with open_gradebook(folder) as gradebook:
+        with folder.gradebook() as gradebook:
             known = known_students(folder, chapter, gradebook)
             everyone = [*known.values(), *(listed.people.values() if listed else [])]
             download = _sorted_out(path, files, run, everyone)
@@ -50,7 +56,7 @@ def collect_download(
             found = identify(download.people, known_students(folder, chapter, gradebook), listed)
             enrol(folder, chapter, gradebook, found.people)
         if run.zone:
-            save_state(settings, {"timezone": run.zone.key})
+            save_state(settings, _Settings(run.zone.key))
         for key, student in sorted(found.ids.items(), key=lambda pair: pair[1]):
             who = label(student, found.people[student])
             run.keep(student, who, list(download.uploads[key].values()))
@@ -69,7 +75,7 @@ def collect_download(
 
 def _sorted_out(path: Path, files: list[File], run: "_Run", everyone: list[Person]) -> Download:
     chapter = run.masters.chapter
-    chapters = {each.name for each in run.folder.source(".").glob("[!.]*/")}
+    chapters = set(run.folder.chapters())
     ids = {value.casefold() for person in everyone for value in person.ids.values()}
     download = read_lms_download(files, chapter, ids)
     download = download or read_plain_download(files, run.masters, chapters)

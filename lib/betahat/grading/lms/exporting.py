@@ -9,9 +9,11 @@ from betahat.errors import BetahatError
 from betahat.grading.class_folder import SETTINGS, ClassFolder
 from betahat.grading.lms.attempts import attempts_folder
 from betahat.grading.lms.filling import filled, plain_number
-from betahat.grading.lms.outcome import Outcome, counted, label
+from betahat.grading.lms.people import label
 from betahat.grading.lms.roster import read_roster
 from betahat.grading.lms.totals import Total, read_totals
+from betahat.grading.outcome import Outcome
+from betahat.grading.text import counted
 
 _HEADER = ["student_id", "name", "score", "max_score", "late_penalty", "timestamp", "state"]
 

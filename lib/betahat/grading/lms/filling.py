@@ -6,10 +6,11 @@ from collections import Counter
 
 from betahat.errors import BetahatError
 from betahat.grading.lms.matching import match
-from betahat.grading.lms.outcome import Outcome, counted, label
-from betahat.grading.lms.people import Id
+from betahat.grading.lms.people import Id, label
 from betahat.grading.lms.roster import Column, Roster
 from betahat.grading.lms.totals import Total
+from betahat.grading.outcome import Outcome
+from betahat.grading.text import counted
 
 _EXCUSED = re.compile(r"ex|excused|exempt(ed)?", re.IGNORECASE)
 _UNMARKED = re.compile(r"|-+|needs (grading|marking).*|in progress.*", re.IGNORECASE)

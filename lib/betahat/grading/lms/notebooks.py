@@ -7,13 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from betahat.errors import BetahatError
-from betahat.grading.batch.hand_ins import RECEIPTS
+from betahat.grading.cells.recognising import closest_master, is_notebook
 from betahat.grading.class_folder import ClassFolder
+from betahat.grading.class_folder.hand_ins import RECEIPTS
+from betahat.grading.class_folder.records import RECORD
 from betahat.grading.lms.archive import File
 from betahat.grading.lms.names import claim, file_name
-from betahat.grading.marking.handed_in import is_notebook
-from betahat.grading.recognising import closest_master
-from betahat.grading.records import RECORD
 from betahat.notebooks.cells import parse_cells, read_cells
 
 # What an LMS or a browser adds to a name that it has seen before.

@@ -1,11 +1,10 @@
 """What is known of each student: their name, and their ids by kind."""
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any
 
 from betahat.grading.class_folder import ClassFolder
-from betahat.grading.lms.state import read_state, save_state
+from betahat.grading.class_folder.state import read_state, save_state
 
 _PEOPLE = "students.json"
 
@@ -55,18 +54,37 @@ def person_called(name: str, ids: dict[str, str]) -> Person:
     return Person(ids, first.strip(), last.strip())
 
 
+def label(student: str, person: Person) -> str:
+    return f"{student} ({person.name})" if person.name else student
+
+
+@dataclass(frozen=True)
+class _Saved:
+    """A person, with their ``participant`` numbers by chapter apart from their lasting ids."""
+
+    ids: dict[str, str]
+    first: str
+    last: str
+    participant: dict[str, str]
+
+
+@dataclass(frozen=True)
+class _ClassList:
+    students: dict[str, _Saved] = field(default_factory=dict)
+
+
 def other_ids(folder: ClassFolder) -> dict[str, tuple[str, ...]]:
     """Each student's other known ids, such as a login, a student number and an email address."""
-    return {student: tuple(saved["ids"].values()) for student, saved in _saved(folder).items()}
+    return {student: tuple(saved.ids.values()) for student, saved in _saved(folder).items()}
 
 
 def read_people(folder: ClassFolder, chapter: str) -> dict[str, Person]:
     """Everyone whose work has been collected, with their participant number for one chapter."""
     people = {}
     for student, saved in _saved(folder).items():
-        number = saved["participant"].get(chapter)
-        ids = saved["ids"] | ({Id.PARTICIPANT: number} if number else {})
-        people[student] = Person(ids, saved["first"], saved["last"])
+        number = saved.participant.get(chapter)
+        ids = saved.ids | ({Id.PARTICIPANT: number} if number else {})
+        people[student] = Person(ids, saved.first, saved.last)
     return people
 
 
@@ -74,12 +92,13 @@ def save_people(folder: ClassFolder, chapter: str, people: dict[str, Person]) ->
     """Add these students, or replace what was known of them."""
     students = _saved(folder)
     for student, person in people.items():
-        saved = asdict(person) | {"participant": students.get(student, {}).get("participant", {})}
-        if number := saved["ids"].pop(Id.PARTICIPANT, None):
-            saved["participant"][chapter] = number
-        students[student] = saved
-    save_state(folder.own_folder / _PEOPLE, {"students": students})
+        ids = {str(kind): value for kind, value in person.ids.items()}
+        numbers = students[student].participant if student in students else {}
+        if number := ids.pop(Id.PARTICIPANT, None):
+            numbers[chapter] = number
+        students[student] = _Saved(ids, person.first, person.last, numbers)
+    save_state(folder.own_folder / _PEOPLE, _ClassList(students))
 
 
-def _saved(folder: ClassFolder) -> dict[str, Any]:
-    return read_state(folder.own_folder / _PEOPLE).get("students", {})
+def _saved(folder: ClassFolder) -> dict[str, _Saved]:
+    return (read_state(folder.own_folder / _PEOPLE, _ClassList) or _ClassList()).students

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from betahat.grading.batch.hand_ins import TIMESTAMP
+from betahat.grading.cells.recognising import is_notebook
+from betahat.grading.class_folder.hand_ins import TIMESTAMP
 from betahat.grading.lms.archive import File
 from betahat.grading.lms.downloads import Download
 from betahat.grading.lms.notebooks import Masters, below_top, top_folder
 from betahat.grading.lms.people import Id, Person
-from betahat.grading.marking.handed_in import is_notebook
 
 
 def read_plain_download(files: list[File], masters: Masters, chapters: set[str]) -> Download:

@@ -1,13 +1,9 @@
 """The class's students, in betahat's own list and in nbgrader's gradebook together."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from nbgrader.api import Gradebook, Student
-from sqlalchemy.exc import DatabaseError
 
-from betahat.errors import BetahatError
 from betahat.grading.class_folder import ClassFolder
 from betahat.grading.lms.matching import match
 from betahat.grading.lms.names import claim, student_id
@@ -25,18 +21,6 @@ class Identified:
     people: dict[str, Person] = field(default_factory=dict)
     doubts: dict[str, str] = field(default_factory=dict)
     absent: list[int] = field(default_factory=list)
-
-
-@contextmanager
-def open_gradebook(folder: ClassFolder) -> Iterator[Gradebook]:
-    try:
-        with folder.gradebook() as gradebook:
-            yield gradebook
-    except DatabaseError as error:
-        raise BetahatError(
-            f"The gradebook cannot be used: {error.orig}. If another command is writing to it, "
-            "wait and run this one again."
-        ) from error
 
 
 def known_students(folder: ClassFolder, chapter: str, gradebook: Gradebook) -> dict[str, Person]:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from zoneinfo import ZoneInfo, available_timezones
 
 from betahat.errors import BetahatError
-from betahat.grading.batch.hand_ins import read_timestamp
+from betahat.grading.class_folder.hand_ins import read_timestamp
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _CLOCK = r",?\s+(?P<hour>\d\d?)[:_.]?(?P<minute>\d\d)\s*(?:(?P<half>[ap])\.?m\.?)?"

@@ -3,14 +3,13 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from betahat.grading.batch.changed_answers import history_file, read_history
-from betahat.grading.batch.gradebook import ChapterBook, Entry, groups_of
-from betahat.grading.batch.scores import stale_scores
 from betahat.grading.class_folder import ClassFolder
+from betahat.grading.class_folder.gradebook import ChapterBook, Entry
+from betahat.grading.class_folder.history import read_history
+from betahat.grading.class_folder.records import read_record
 from betahat.grading.lms.attempts import Attempts
 from betahat.grading.lms.people import Person
-from betahat.grading.lms.students import known_students, open_gradebook
-from betahat.grading.records import read_record
+from betahat.grading.lms.students import known_students
 
 _NOT_GRADED = "not graded yet"
 
@@ -34,17 +33,14 @@ class Total:
 def read_totals(folder: ClassFolder, chapter: str) -> tuple[dict[str, Total], float]:
     """Every known student's total, and the chapter's maximum."""
     totals, handed_in = {}, set(folder.students(chapter))
-    with open_gradebook(folder) as gradebook:
+    with folder.gradebook() as gradebook:
         book = ChapterBook(gradebook, chapter)
         people = known_students(folder, chapter, gradebook)
-        for group in groups_of(sorted(people)):
-            entries = book.read(group)
-            for student in group:
-                total, entry = Total(people[student]), entries.get(student)
-                if entry or student in handed_in:
-                    obstacle = _obstacle(folder, chapter, student, entry)
-                    total = replace(total, obstacle=obstacle)
-                totals[student] = _added_up(total, entry) if entry and not total.obstacle else total
+        for student, entry in book.each_entry(sorted(people)):
+            total = Total(people[student])
+            if entry or student in handed_in:
+                total = replace(total, obstacle=_obstacle(folder, chapter, student, entry))
+            totals[student] = _added_up(total, entry) if entry and not total.obstacle else total
         return totals, gradebook.find_assignment(chapter).max_score
 
 
@@ -56,8 +52,8 @@ def _obstacle(folder: ClassFolder, chapter: str, student: str, entry: Entry | No
         return "needs attention: " + " ".join(record.problems)
     if entry is None:
         return _NOT_GRADED
-    again = read_history(history_file(folder, chapter, student)).to_mark_again
-    if any(stale_scores(sheet, again.get(name, [])) for name, sheet in entry.sheets.items()):
+    history = read_history(folder, student, chapter)
+    if any(history.stale_scores(name, sheet) for name, sheet in entry.sheets.items()):
         return "an answer changed under your mark, and is to be marked again"
     grades = [grade for sheet in entry.sheets.values() for grade in sheet.grades.values()]
     # nbgrader makes the rows before it runs the notebooks, and leaves them if it fails.
@@ -66,13 +62,11 @@ def _obstacle(folder: ClassFolder, chapter: str, student: str, entry: Entry | No
 
 
 def _added_up(total: Total, entry: Entry) -> Total:
-    sheets = entry.sheets.values()
-    grades = [grade for sheet in sheets for grade in sheet.grades.values()]
-    penalty = sum(sheet.late_submission_penalty or 0 for sheet in sheets)
+    grades = [grade for sheet in entry.sheets.values() for grade in sheet.grades.values()]
     return replace(
         total,
-        score=max(0, sum(grade.score or 0 for grade in grades) - penalty),
-        penalty=penalty,
+        score=max(0, sum(grade.score or 0 for grade in grades) - entry.penalty),
+        penalty=entry.penalty,
         time=entry.timestamp,
         waiting=sum(grade.needs_manual_grade for grade in grades),
     )

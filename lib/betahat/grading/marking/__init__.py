@@ -4,16 +4,18 @@ from dataclasses import replace
 
 from betahat.errors import BetahatError
 from betahat.grading.assignment import Assignment
+from betahat.grading.cells.master import Master
+from betahat.grading.cells.rebuilding import Placed, rebuild
+from betahat.grading.cells.recognising import is_notebook
 from betahat.grading.marking.autograded import autograded_notebook
-from betahat.grading.marking.handed_in import is_notebook, sort_out
+from betahat.grading.marking.closed_run import closed_run
+from betahat.grading.marking.handed_in import sort_out
+from betahat.grading.marking.open_run import open_run
 from betahat.grading.marking.sheet import blank_mark, marks_of, notes_on
-from betahat.grading.marking.tests import split_test
 from betahat.grading.marking.trials import Trial
 from betahat.grading.marking.verdicts import Examiner
-from betahat.grading.master import Master
 from betahat.grading.mishaps import explained
 from betahat.grading.personal import OwnSample, own_sample
-from betahat.grading.rebuilding import Placed, rebuild
 from betahat.grading.results import MarkedNotebook, MarkedSubmission, Status, Submission
 from betahat.grading.sandbox import Sandbox
 
@@ -87,7 +89,9 @@ def _tried(
     examiner = Examiner(assignment, sample.key if sample else None)
     environment = _ENVIRONMENT | (dict(sample.environment) if sample else {})
     trial = Trial(master, cells, examiner, sandbox, files, environment)
-    trial.run()
+    unsettled = open_run(trial)
+    upset = closed_run(trial, unsettled, with_stand_ins=True)
+    closed_run(trial, upset, with_stand_ins=False)
     for place, run in trial.runs.items():
         if not cells[place].cell.is_locked:
             break
@@ -101,7 +105,7 @@ def _failed_on_own_sample(trial: Trial) -> bool:
     return any(
         attempt.status is Status.WRONG and check.is_personal
         for index, attempt in trial.attempts.items()
-        for check in split_test(trial.master.full[index]).checks
+        for check in trial.test(index).checks
     )
 
 

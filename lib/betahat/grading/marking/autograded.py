@@ -3,11 +3,11 @@
 import json
 from typing import Any
 
+from betahat.grading.cells.rebuilding import Placed
 from betahat.grading.marking.attempts import Attempt
 from betahat.grading.marking.trials import Trial
 from betahat.grading.pages.inert import inert_markdown
 from betahat.grading.pages.markup import with_pictures
-from betahat.grading.rebuilding import Placed
 from betahat.grading.results import Status
 
 

@@ -1,21 +1,18 @@
 """Which of a student's files is which notebook of the assignment."""
 
-import re
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from betahat.errors import BetahatError, listing
-from betahat.grading.master import Master
+from betahat.grading.cells.master import Master
+from betahat.grading.cells.rebuilding import rebuild
+from betahat.grading.cells.recognising import closest_master, is_notebook
 from betahat.grading.pages.markup import PICTURE
-from betahat.grading.rebuilding import rebuild
-from betahat.grading.recognising import closest_master
 from betahat.notebooks.cells import Cell, parse_cells
 
 MOST_CELLS = 5000
 MOST_CHARACTERS_OF_CODE = 2_000_000
 MOST_CHARACTERS_OF_TEXT = 1_000_000
-# Browsers add .json or .txt to a notebook that they download.
-_NOTEBOOK = re.compile(r".*\.ipynb(\.json|\.txt)?", re.IGNORECASE | re.DOTALL)
 
 
 @dataclass
@@ -26,10 +23,6 @@ class HandedIn:
     notes: dict[str, list[str]] = field(default_factory=dict)
     in_doubt: set[str] = field(default_factory=set)
     problems: list[str] = field(default_factory=list)
-
-
-def is_notebook(file: str) -> bool:
-    return bool(_NOTEBOOK.fullmatch(file))
 
 
 def sort_out(masters: list[Master], files: dict[str, bytes]) -> HandedIn:

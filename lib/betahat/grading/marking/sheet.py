@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from betahat.grading.cells.master import Master
 from betahat.grading.marking.attempts import Attempt
 from betahat.grading.marking.tests import split_test
 from betahat.grading.marking.trials import Trial
-from betahat.grading.master import Master
 from betahat.grading.mishaps import explained, mistake_in
 from betahat.grading.pages.markup import with_pictures
 from betahat.grading.results import Answer, Mark, Status
@@ -89,7 +89,7 @@ def _as_told(trial: Trial, attempt: Attempt, places: list[int], *, is_tried: boo
 def _answer_places(trial: Trial, index: int) -> list[int]:
     """The cells that a graded cell judges: its answers, and the student's own cells beside them."""
     place_of = {placed.origin: place for place, placed in enumerate(trial.cells)}
-    question = next((each for each in trial.master.questions if index in each.tests), None)
+    question = trial.master.question_of(index)
     origins = question.answers if question else [index]
     places = {place_of[origin] for origin in origins}
     is_code = trial.master.released[index].is_code

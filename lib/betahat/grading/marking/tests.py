@@ -4,8 +4,8 @@ import ast
 from dataclasses import dataclass
 from functools import cache
 
-from betahat.grading.names import statements
-from betahat.grading.recognising import without_hidden_tests
+from betahat.grading.cells.names import statements
+from betahat.grading.cells.recognising import without_hidden_tests
 
 _CHECK = ("bh.check", "betahat.check")
 
@@ -32,10 +32,6 @@ class Test:
     @property
     def has_hidden_code(self) -> bool:
         return self.plain != self.visible
-
-    @property
-    def has_secrets(self) -> bool:
-        return self.has_hidden_code or bool(self.hidden_checks)
 
 
 @cache

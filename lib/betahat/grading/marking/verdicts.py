@@ -12,7 +12,7 @@ from betahat.checking.running import Outcome
 from betahat.exercises import find
 from betahat.grading.assignment import Assignment
 from betahat.grading.marking.tests import Check
-from betahat.grading.pages.verdicts import declared_mistake
+from betahat.grading.pages.verdicts import declared_mistake, own_file_name
 from betahat.grading.sandbox import CellRun, Session
 
 _MOST_REMEMBERED = 5000
@@ -55,11 +55,11 @@ class Examiner:
 
     def nudge(self, check: Check, mistake: str | None) -> str:
         """The instructor's advice on a known mistake."""
-        declared = declared_mistake(check.exercise, mistake, self._own_file(check) or b"")
+        declared = declared_mistake(check.exercise, mistake, self._own_file(check))
         return declared.nudge if declared else ""
 
-    def _own_file(self, check: Check) -> bytes | None:
-        return self.assignment.files.get(f"{check.exercise.partition('.')[0]}_exercises.py")
+    def _own_file(self, check: Check) -> bytes:
+        return self.assignment.files.get(own_file_name(check.exercise), b"")
 
     def _hidden_seed(self, check: Check) -> int:
         return int.from_bytes(
@@ -68,12 +68,12 @@ class Examiner:
 
 
 @cache
-def _exercise(name: str, own_file: bytes | None) -> Exercise:
-    return find(name, own_file=own_file or b"")
+def _exercise(name: str, own_file: bytes) -> Exercise:
+    return find(name, own_file=own_file)
 
 
 @lru_cache(maxsize=256)
-def _shared_cases(name: str, own_file: bytes | None, seed: int) -> list[Case]:
+def _shared_cases(name: str, own_file: bytes, seed: int) -> list[Case]:
     return make_cases(_exercise(name, own_file), seed)
 
 

@@ -9,8 +9,8 @@ from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Number, Operator, String
 
 from betahat.grading.pages.markup import LONGEST_TEXT, student_html
-from betahat.grading.pages.text import counted, printable, shortened
 from betahat.grading.results import Answer
+from betahat.grading.text import counted, printable, shortened
 
 LONGEST_COLOURED = 4000
 LONGEST_OUTPUT = 3000

@@ -10,9 +10,9 @@ from betahat.grading.pages.answers import answers_html
 from betahat.grading.pages.markup import student_html
 from betahat.grading.pages.outline import Outline, Question, outline_of
 from betahat.grading.pages.page import filled
-from betahat.grading.pages.text import shortened
 from betahat.grading.pages.verdicts import Result, declared_mistake, result_of, split_message
 from betahat.grading.results import Mark, MarkedNotebook, Status
+from betahat.grading.text import shortened
 from betahat.notebooks.cells import Cell
 
 _LONGEST_LINE = 2000

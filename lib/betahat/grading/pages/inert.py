@@ -9,7 +9,7 @@ is rendered here, and handed over as one block of finished HTML.
 import re
 
 from betahat.grading.pages.markup import student_html
-from betahat.grading.pages.text import printable
+from betahat.grading.text import printable
 
 _LONGEST_KEPT = 5000
 _MAYBE_LIVE = re.compile(

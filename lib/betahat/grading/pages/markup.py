@@ -15,7 +15,7 @@ from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from betahat.grading.pages import mathml
-from betahat.grading.pages.text import printable, shortened
+from betahat.grading.text import printable, shortened
 
 # Past any of the first three limits an answer is plain text, and past the last it is cut.
 LONGEST_MARKDOWN = 20_000

@@ -2,7 +2,7 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from betahat.grading.pages.text import counted, points, printable
+from betahat.grading.text import counted, points, printable
 
 _TEMPLATES = Environment(
     loader=PackageLoader("betahat.grading.pages"),

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from betahat.errors import BetahatError
-from betahat.grading.batch.files import contents
 from betahat.grading.class_folder import ClassFolder
+from betahat.grading.class_folder.files import contents
 from betahat.grading.pages.page import filled
 from betahat.grading.pages.readings import Reading, Readings
 from betahat.grading.pages.spread import spread_of
 from betahat.grading.pages.tally import CellTally, MistakeTally, tally_class
-from betahat.grading.pages.text import counted
-from betahat.grading.pages.verdicts import Result, declared_mistake
+from betahat.grading.pages.verdicts import Result, declared_mistake, own_file_name
+from betahat.grading.text import counted
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def _exercise_row(cell: CellTally, readings: Readings) -> _ExerciseRow:
 
 def _mistake_row(mistake: MistakeTally, source: Path, readings: Readings) -> _MistakeRow:
     cell = mistake.cell
-    own_file = contents(source / f"{cell.exercise.partition('.')[0]}_exercises.py")
+    own_file = contents(source / own_file_name(cell.exercise))
     declared = declared_mistake(cell.exercise, mistake.name, own_file or b"")
     # A general slip's nudge may hold one student's numbers, so it must be true of most of them.
     shared = (nudge for nudge, times in mistake.nudges.items() if 2 * times > mistake.students)

@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from betahat.grading.batch.gradebook import ChapterBook, Entry, Sheet
 from betahat.grading.class_folder import ClassFolder
+from betahat.grading.class_folder.gradebook import NO_RESPONSE, ChapterBook, Entry, Sheet
+from betahat.grading.class_folder.records import Record, read_record
 from betahat.grading.pages.outline import Outline
 from betahat.grading.pages.verdicts import Result, result_of, split_message
-from betahat.grading.records import Record, read_record
 from betahat.grading.results import Mark, Status
 
-_STUDENTS_AT_A_TIME = 200
 _FAULTED = (Status.WRONG, Status.PARTLY_RIGHT)
 
 
@@ -69,14 +68,9 @@ def tally_class(folder: ClassFolder, chapter: str, outlines: dict[str, Outline])
         }
         tally = Tally(cells)
         handed_in = set(folder.students(chapter))
-        students = sorted(handed_in | set(book.roster()))
-        for start in range(0, len(students), _STUDENTS_AT_A_TIME):
-            some = students[start : start + _STUDENTS_AT_A_TIME]
-            entries = book.read(some)
-            for student in some:
-                if student in entries or student in handed_in:
-                    autograded = folder.autograded(student, chapter)
-                    _count_student(tally, entries.get(student), autograded, outlines)
+        for student, entry in book.each_entry(sorted(handed_in | set(book.roster()))):
+            if entry or student in handed_in:
+                _count_student(tally, entry, folder.autograded(student, chapter), outlines)
     return tally
 
 
@@ -141,7 +135,7 @@ def _has_no_response(sheet: Sheet, grade_id: str, outline: Outline | None) -> bo
     """nbgrader records an untouched answer cell only in this comment."""
     question = outline.questions.get(grade_id) if outline else None
     comments = [sheet.comments.get(name) for name in question.answer_ids] if question else []
-    return bool(comments) and all(each and each.auto_comment == "No response." for each in comments)
+    return bool(comments) and all(each and each.auto_comment == NO_RESPONSE for each in comments)
 
 
 def _count_mistake(mistake: MistakeTally, mark: Mark) -> None:

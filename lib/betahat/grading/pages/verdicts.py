@@ -42,6 +42,11 @@ def split_message(mark: Mark) -> tuple[list[str], str]:
     return [line.removeprefix("  ") for line in message.splitlines()], nudge.strip()
 
 
+def own_file_name(exercise: str) -> str:
+    """The file in which an instructor would declare an exercise of their own."""
+    return f"{exercise.partition('.')[0]}_exercises.py"
+
+
 @lru_cache(maxsize=1024)
 def declared_mistake(
     exercise: str, name: str | None, own_file: bytes = b""

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from functools import lru_cache
 
-from betahat.grading.names import statements
+from betahat.grading.cells.names import statements
 
 
 @lru_cache(maxsize=1024)

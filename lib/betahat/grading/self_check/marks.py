@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from betahat.errors import BetahatError
-from betahat.grading.master import Master
+from betahat.grading.cells.master import Master
+from betahat.grading.cells.needed import needed_cells
+from betahat.grading.cells.rebuilding import rebuild
+from betahat.grading.cells.recognising import closest_master
 from betahat.grading.mishaps import explained
-from betahat.grading.needed import needed_cells
 from betahat.grading.personal import class_key, typed_id
 from betahat.grading.personal.masters import personalised
 from betahat.grading.personal.renaming import SAMPLE
-from betahat.grading.rebuilding import rebuild
-from betahat.grading.recognising import closest_master
 from betahat.grading.results import Status
 from betahat.grading.self_check.kernel import SECONDS_PER_CELL, Outcome, run_cells
 from betahat.notebooks.cells import Cell, read_cells

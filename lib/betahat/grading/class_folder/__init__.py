@@ -1,14 +1,17 @@
-"""An instructor's class folder, in stock nbgrader's layout."""
+"""An instructor's class folder, in stock nbgrader's layout. The modules here read and write it."""
 
 import glob
 import hmac
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
+from sqlalchemy.exc import DatabaseError
 from traitlets.config.loader import PyFileConfigLoader
 
 from betahat.errors import BetahatError, unknown_name
@@ -54,16 +57,25 @@ class ClassFolder:
         found = Path(*pattern[:place]).glob("/".join(["[!.]*", *pattern[place + 1 :]]))
         return sorted(path.parts[place] for path in found if path.is_dir())
 
+    def chapters(self) -> list[str]:
+        return sorted(folder.name for folder in self.source(".").glob("[!.]*/"))
+
     def chapter(self, name: str) -> str:
         """The name of a chapter in ``source/``, also from a path as a shell completes it."""
-        folders = self.source(".").glob("[!.]*/")
-        known = sorted(folder.name for folder in folders)
-        if Path(name).name not in known:
+        if Path(name).name not in (known := self.chapters()):
             raise unknown_name(f"chapter in {self.source('.')}", name, known)
         return Path(name).name
 
-    def gradebook(self) -> Gradebook:
-        return Gradebook(self.layout.db_url, self.layout.course_id or "default_course")
+    @contextmanager
+    def gradebook(self) -> Iterator[Gradebook]:
+        try:
+            with Gradebook(self.layout.db_url, self.layout.course_id or "default_course") as book:
+                yield book
+        except DatabaseError as error:
+            raise BetahatError(
+                f"The gradebook cannot be used: {error.orig}. If it is locked, close what has it "
+                "open. If an older nbgrader made it, run `nbgrader db upgrade`. Then try again."
+            ) from error
 
     def derived_secret(self, purpose: str) -> str:
         """Hexadecimal digits that only this class has, and that do not give its secret away."""

@@ -15,6 +15,7 @@ from sqlalchemy import bindparam, insert, select, update
 
 from betahat.errors import BetahatError
 
+NO_RESPONSE = "No response."  # nbgrader's comment on an untouched answer.
 _WAIT_FOR_FORMGRADER_MS = 60_000
 _GROUP = 100
 
@@ -59,6 +60,10 @@ class Entry:
     timestamp: datetime | None
     extension: timedelta | None
     sheets: dict[str, Sheet] = field(default_factory=dict)
+
+    @property
+    def penalty(self) -> float:
+        return sum(sheet.late_submission_penalty or 0 for sheet in self.sheets.values())
 
 
 # The only columns that are ever updated: none of them is the instructor's.
@@ -121,11 +126,15 @@ class ChapterBook:
             )
             for owner, *values in found:
                 by_id[owner].sheets[name] = Sheet(*values)
-            self._fill(
-                name,
-                {e.sheets[name].id: e.sheets[name] for e in by_id.values() if name in e.sheets},
-            )
+            sheets = [entry.sheets[name] for entry in entries.values() if name in entry.sheets]
+            self._fill(name, {sheet.id: sheet for sheet in sheets})
         return entries
+
+    def each_entry(self, students: list[str]) -> Iterator[tuple[str, Entry | None]]:
+        """Any number of students, each with their entry if they have one."""
+        for group in groups_of(students):
+            entries = self.read(group)
+            yield from ((student, entries.get(student)) for student in group)
 
     def is_complete(self, entry: Entry) -> bool:
         """Whether an entry has a row for every notebook and cell of the chapter."""

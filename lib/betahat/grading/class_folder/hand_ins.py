@@ -11,15 +11,18 @@ from pathlib import Path
 
 from nbgrader.utils import parse_utc
 
+from betahat.grading.cells.recognising import is_notebook
 from betahat.grading.class_folder import ClassFolder
-from betahat.grading.marking.handed_in import is_notebook
 
 MOST_MEGABYTES = 200
 MOST_FILES = 2000
 TIMESTAMP = "timestamp.txt"
 # The exchange writes these, and `nbgrader release_feedback` needs both beside the feedback.
 RECEIPTS = (TIMESTAMP, "submission_secret.txt")
-_CLUTTER = ["__MACOSX", "._*", ".DS_Store", ".ipynb_checkpoints", ".git"]
+CLUTTER = re.compile(
+    r"(^|/)(__MACOSX|\.DS_Store|\.ipynb_checkpoints|\._[^/]*|__pycache__|\.git|Thumbs\.db"
+    r"|desktop\.ini)(/|$)"
+)
 
 
 @dataclass
@@ -45,7 +48,7 @@ def read_hand_in(folder: ClassFolder, student: str, chapter: str) -> HandIn:
         return HandIn(problems=["Their folder is a link. Put the files themselves in its place."])
     top = top.resolve()
     try:
-        paths = list(islice(_walk(top, [*folder.layout.ignore, *_CLUTTER]), MOST_FILES + 1))
+        paths = list(islice(_walk(top, folder.layout.ignore), MOST_FILES + 1))
     except OSError as error:
         return HandIn(problems=[f"Cannot list {error.filename}: {error.strerror}."])
     if len(paths) > MOST_FILES:
@@ -86,10 +89,11 @@ def _walk(top: Path, ignored: list[str]) -> Iterator[Path]:
     while folders:
         with os.scandir(folders.pop()) as entries:
             for entry in entries:
-                if not any(fnmatch(entry.name, pattern) for pattern in ignored):
-                    yield Path(entry)
-                    if entry.is_dir(follow_symlinks=False):
-                        folders.append(Path(entry))
+                if CLUTTER.search(entry.name) or any(fnmatch(entry.name, each) for each in ignored):
+                    continue
+                yield Path(entry)
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(Path(entry))
 
 
 def _read_files(top: Path, paths: list[Path]) -> tuple[dict[str, bytes], dict[str, str]]:

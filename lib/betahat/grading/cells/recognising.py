@@ -4,10 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from betahat.grading.names import names_in
+from betahat.grading.cells.names import names_in
 from betahat.notebooks.cells import Cell
 
 _HIDDEN_TESTS = re.compile(r"^[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*\n?", re.M | re.S)
+# Browsers add .json or .txt to a notebook that they download.
+_NOTEBOOK = re.compile(r".*\.ipynb(\.json|\.txt)?", re.IGNORECASE | re.DOTALL)
+
+
+def is_notebook(file: str) -> bool:
+    return bool(_NOTEBOOK.fullmatch(file))
 
 
 def closest_master(

@@ -1,8 +1,6 @@
-"""What collecting or exporting has to tell the instructor."""
+"""What a command has to tell the instructor."""
 
 from dataclasses import dataclass, field
-
-from betahat.grading.lms.people import Person
 
 
 @dataclass
@@ -18,11 +16,3 @@ class Outcome:
 
     def problem(self, heading: str, line: str) -> None:
         self.problems.setdefault(heading, []).append(line)
-
-
-def label(student: str, person: Person) -> str:
-    return f"{student} ({person.name})" if person.name else student
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from betahat.grading.names import names_in, words
+from betahat.grading.cells.names import names_in, words
 from betahat.notebooks.cells import Cell
 
 
@@ -42,6 +42,9 @@ class Master:
                     found.append(Question([], []))
                 found[-1].answers.append(index)
         return [question for question in found if question.tests]
+
+    def question_of(self, test: int) -> Question | None:
+        return next((each for each in self.questions if test in each.tests), None)
 
     @cached_property
     def asked_for(self) -> dict[int, frozenset[str]]:

@@ -1,4 +1,4 @@
-"""Text and numbers as a page shows them."""
+"""Text and numbers as people are shown them."""
 
 import re
 
@@ -25,13 +25,13 @@ def points(value: float) -> str:
     >>> points(3.0), points(2 / 3)
     ('3', '0.67')
     """
-    return f"{value:z.2f}".rstrip("0").rstrip(".")
+    return f"{value:z,.2f}".rstrip("0").rstrip(".")
 
 
 def counted(number: float, noun: str) -> str:
     """A number with its noun.
 
-    >>> counted(1, "student"), counted(2.5, "point")
-    ('1 student', '2.5 points')
+    >>> counted(1, "student"), counted(2.5, "point"), counted(3000, "cell")
+    ('1 student', '2.5 points', '3,000 cells')
     """
     return f"{points(number)} {noun}{'' if number == 1 else 's'}"

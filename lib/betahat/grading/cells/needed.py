@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from betahat.grading.master import Master
-from betahat.grading.names import names_in
-from betahat.grading.rebuilding import Placed
+from betahat.grading.cells.master import Master
+from betahat.grading.cells.names import names_in
+from betahat.grading.cells.rebuilding import Placed
 
 # Each reaches variables without naming them.
 _REFLECTION = frozenset(["globals", "locals", "vars", "_", "Out"])

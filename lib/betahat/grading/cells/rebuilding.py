@@ -5,9 +5,9 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from betahat.grading.master import Master
-from betahat.grading.names import names_in, statements
-from betahat.grading.recognising import surviving_cells
+from betahat.grading.cells.master import Master
+from betahat.grading.cells.names import names_in, statements
+from betahat.grading.cells.recognising import surviving_cells
 from betahat.notebooks.cells import Cell
 
 
