@@ -302,3 +302,23 @@ def test_an_option_that_does_the_exercises_work_is_refused():
 )
 def test_a_fault_on_one_side_of_zero_is_located(answer, mistake):
     assert bh.evaluate("robust.huber_weights", answer).mistake == mistake
+
+
+def test_an_input_with_a_missing_value_is_not_taken_for_a_changed_one():
+    mean = Function(
+        "demo.mean",
+        arguments="y",
+        reference=np.nanmean,
+        inputs=lambda rng, n: ([np.nan, *rng.normal(size=n)],),
+        mistakes=[],
+        hints=[],
+    )
+    assert assess(mean, lambda y: y[~np.isnan(y)].mean()).passed
+    zeroed = assess(mean, lambda y: np.nan_to_num(y, copy=False).sum() / (len(y) - 1))
+    assert zeroed.mistake == "changes its arguments"
+
+
+def test_inputs_that_do_not_match_the_arguments_are_named():
+    bare = dataclasses.replace(SLOPE, arguments="y", inputs=lambda rng, n: rng.normal(size=n))
+    with pytest.raises(bh.BetahatError, match=r"'demo\.slope'.*\(y,\)"):
+        assess(bare, lambda y: y.mean())

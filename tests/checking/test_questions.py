@@ -74,3 +74,9 @@ def test_the_answer_follows_the_sample():
 def test_a_choice_is_judged_by_its_letter(answer, status, mistake):
     verdict = assess(PICK, answer)
     assert (verdict.status, verdict.mistake) == (status, mistake)
+
+
+def test_options_may_be_declared_in_capitals():
+    pick = Choice("demo.pick", correct="B", why="", mistakes=[Distractor("A", "no", "")], hints=[])
+    assert assess(pick, "B").passed
+    assert assess(pick, "a").mistake == "no"

@@ -40,3 +40,10 @@ def test_a_broken_file_is_named_with_its_fault(declaration):
     declaration.write_text("EXERCISES = [Funktion()]")
     with pytest.raises(bh.BetahatError, match=r"week3_exercises\.py .*Funktion"):
         bh.evaluate(NAME, ...)
+
+
+def test_its_last_hint_promises_no_model_answer(declaration, capsys):
+    bh.hint(NAME)
+    shown = capsys.readouterr().out
+    assert "Hint 1 of 1" in shown
+    assert "bh.solution" not in shown

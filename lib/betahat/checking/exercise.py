@@ -104,6 +104,11 @@ class Function(Exercise):
     tolerance: float = 1e-6
     canonical: Callable[[Any], Any] | None = None
 
+    @property
+    def parameters(self) -> list[str]:
+        """The names in ``arguments``."""
+        return [name.strip() for name in self.arguments.split(",")]
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Number(Exercise):

@@ -7,6 +7,7 @@ import numpy as np
 
 from betahat.checking.exercise import Case, Exercise, Function, Number
 from betahat.data import datasets, samples
+from betahat.errors import BetahatError
 
 # Many small sizes, so that a failure is usually shown on numbers that can be worked by hand.
 SIZES = (3, 3, 3, 4, 4, 4, 5, 5, 6, 7, 8, 9, 10, 12, 15, 20, 25, 40, 60, 101)
@@ -28,6 +29,11 @@ def make_cases(exercise: Exercise, seed: int, *, sample: str | None = None) -> l
     rng = np.random.default_rng([seed, zlib.crc32(exercise.name.encode())])
     drawn = [exercise.inputs(rng, size) for size in SIZES]
     cases = [as_case(case) for case in [*drawn, *exercise.examples]]
+    if any(len(case) != len(exercise.parameters) for case in cases):
+        raise BetahatError(
+            f"The inputs and examples of '{exercise.name}' must each be a tuple with a value for "
+            f"each of its arguments: {exercise.arguments}. A tuple of one is written (y,)."
+        )
     return sorted(cases, key=lambda case: sum(np.size(argument) for argument in case))
 
 

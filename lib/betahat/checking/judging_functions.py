@@ -75,7 +75,7 @@ def judge_function(
     if len(outcomes) != len(cases):
         return wrong(f"{exercise.label}: did not run on every input")
     if changed := sorted({position for each in outcomes for position in each.changed_arguments}):
-        names = listing(_parameters(exercise)[position] for position in changed)
+        names = listing(exercise.parameters[position] for position in changed)
         return wrong(
             f"{exercise.label}: the results are right, but it changes the caller's {names}",
             mistake="changes its arguments",
@@ -136,7 +136,7 @@ def _diagnose(
                 return mistake.name, mistake.nudge
         if found := general_mistake([pair[1:] for pair in returned], exercise.tolerance):
             return found
-        names = _parameters(exercise)
+        names = exercise.parameters
         if found := stray_factor(names, returned, exercise.tolerance) or one_sided_mistake(
             names[0], returned, exercise.tolerance
         ):
@@ -193,10 +193,6 @@ def _tidy(exercise: Function, value: Value, expected: Value) -> Value:
         return tuple(map(exercise.canonical, shaped)) if exercise.canonical else shaped
 
 
-def _parameters(exercise: Function) -> list[str]:
-    return [name.strip() for name in exercise.arguments.split(",")]
-
-
 def _inputs(exercise: Function, case: Case) -> str:
-    pairs = zip(_parameters(exercise), case, strict=True)
+    pairs = zip(exercise.parameters, case, strict=True)
     return ", ".join(f"{name} = {write(value, 6)}" for name, value in pairs)

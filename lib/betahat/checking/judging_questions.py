@@ -64,10 +64,10 @@ def _judge_on_first(exercise: Number, key: AnswerKey, outcome: Outcome) -> Verdi
 def judge_choice(exercise: Choice, outcome: Outcome) -> Verdict:
     """The verdict on a letter."""
     letter = outcome.detail.strip(" ().").lower() if outcome.state == "text" else None
-    if letter == exercise.correct:
+    if letter == exercise.correct.lower():
         return _right(f"{exercise.label}: ({letter}) is right", exercise.why)
     for option in exercise.mistakes:
-        if letter == option.letter:
+        if letter == option.letter.lower():
             headline = f"{exercise.label}: not ({letter})"
             return wrong(headline, mistake=option.name, nudge=option.nudge)
     letters = listing(sorted([exercise.correct, *(each.letter for each in exercise.mistakes)]))

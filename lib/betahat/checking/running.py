@@ -131,7 +131,7 @@ def _call(answer: Any, case: Case, refuses: Sequence[str], watch: Watch) -> Outc
         changed_arguments=tuple(
             position
             for position, (before, after) in enumerate(zip(case, arguments, strict=True))
-            if not np.array_equal(before, after)
+            if not _same(before, after)
         ),
         own_functions=tuple(
             name
@@ -144,6 +144,11 @@ def _call(answer: Any, case: Case, refuses: Sequence[str], watch: Watch) -> Outc
             if isinstance(value, int | float | list) or hasattr(type(value), "__array__")
         ),
     )
+
+
+def _same(before: Any, after: Any) -> bool:
+    # Only floats can hold a NaN, and numpy cannot look for one in text.
+    return np.array_equal(before, after, equal_nan=np.asarray(before).dtype == float)
 
 
 def _is_float_array(result: Any) -> bool:

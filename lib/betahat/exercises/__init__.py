@@ -29,6 +29,12 @@ def catalogue() -> dict[str, Exercise]:
     return {name: each for topic in topics() for name, each in of_topic(topic).items()}
 
 
+def is_in_the_course(name: str) -> bool:
+    """Whether the exercise is the course's own, with a model answer, and not an instructor's."""
+    topic = name.partition(".")[0]
+    return topic in topics() and name in of_topic(topic)
+
+
 def find(name: str, *, own_file: bytes | None = None) -> Exercise:
     """The exercise of that name. Only its own chapter is loaded.
 

@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 
-from betahat.exercises import find
+from betahat.exercises import find, is_in_the_course
 from betahat.notebooks.solutions import model_answer
 from betahat.study.output import Markdown, show
 
@@ -18,9 +18,9 @@ def hint(name: str) -> None:
     lines = [f"**Hint {n} of {len(hints)}.** {text}" for n, text in enumerate(shown, start=1)]
     if len(shown) < len(hints):
         lines.append("*Run this again for another hint.*")
-    elif not _solutions_are_off():
+    elif is_in_the_course(name) and not _solutions_are_off():
         lines.append(f'*That was the last hint.* `bh.solution("{name}")` *shows a model answer.*')
-    show(Markdown("\n\n".join(lines)))
+    show(Markdown("\n\n".join(lines) or "This exercise has no hints."))
 
 
 def solution(name: str) -> None:
