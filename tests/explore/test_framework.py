@@ -123,7 +123,7 @@ def test_points_move_from_python_or_the_browser_and_reset():
 def test_an_explorer_loads_neither_pyplot_nor_another_chapter():
     script = (
         "import sys, betahat as bh; bh.explore.__all__; assert 'matplotlib' not in sys.modules;"
-        "explore.noisy_line();"
+        "bh.explore.noisy_line();"
         "assert not {'matplotlib.pyplot', 'betahat.explore.slr'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

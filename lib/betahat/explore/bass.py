@@ -9,7 +9,7 @@ from betahat.errors import BetahatError
 from betahat.explore.framework import Choice, LogSlider, Numbers, Panel, Pen, Slider, explorer
 from betahat.numerics.arrays import Array
 from betahat.plots.style import ACCENT, MUTED, TRUTH
-from betahat.statistics import diffusion
+from betahat.statistics import diffusion, prediction
 from betahat.statistics.models.diffusion.bass_search import best_curve
 
 _YEAR, _PERCENT = datasets.load("home_computers")[["year", "percent"]].to_numpy(float).T
@@ -63,13 +63,13 @@ def bass_curves(rate: Pen, total: Pen, *, p: float, q: float, m: int) -> Numbers
 def bass_by_hand(pen: Pen, *, p: float, q: float, m: int) -> Numbers:
     """Can three numbers follow the spread of the home computer?"""
     t = np.linspace(0, 53, 107)
-    fitted = diffusion.cumulative_adopters(_YEAR - _LAUNCH_YEAR, m, p, q)
+    fitted = np.asarray(diffusion.cumulative_adopters(_YEAR - _LAUNCH_YEAR, m, p, q))
     pen.horizontal(m, linestyle=":", label="Ceiling m")
     pen.segments(_YEAR, _PERCENT, _YEAR, fitted, color=ACCENT, label="Residuals")
     pen.line(_LAUNCH_YEAR + t, diffusion.cumulative_adopters(t, m, p, q), label="Your curve")
     pen.points(_YEAR, _PERCENT, markersize=5, label="Surveys")
     return {
-        "Root mean square miss": f"{np.sqrt(np.mean((_PERCENT - fitted) ** 2)):.1f} points",
+        "Root mean square miss": f"{prediction.rmse(_PERCENT, fitted):.1f} points",
         "Fastest spread": f"{_LAUNCH_YEAR + diffusion.peak(m, p, q)[0]:.0f}",
     }
 

@@ -19,7 +19,7 @@ _STEPS = {
     "+ year built": "year_built",
     "+ quality, condition": "quality + condition",
     "+ lot, basement, garage": "log(lot_area) + basement_area + garage_cars",
-    "+ neighborhood": "neighborhood",
+    "+ neighbourhood": "neighborhood",
 }
 _ROWS = ["Normal sales", "All sales", "Normal, built before 1950", "Normal, with no blank"]
 _RESPONSES = {"Log of price": "log(price)", "Price in dollars": "price"}

@@ -9,7 +9,7 @@ from betahat.data import datasets
 from betahat.explore.framework import Checkbox, NewSample, Numbers, Panel, Pen, Slider, explorer
 from betahat.numerics.arrays import Array
 from betahat.plots.style import ACCENT, DATA, FIT, MUTED, TRUTH
-from betahat.statistics import causal, slr
+from betahat.statistics import causal, many_samples, mlr, slr
 from betahat.statistics.models.causal.match import BALANCED
 
 _MEN = datasets.load("lalonde")
@@ -83,9 +83,9 @@ def weakening_instrument(first: Pen, many: Pen, *, strength: float, rng: Generat
     w, own, noise = rng.standard_normal((3, 100, 400))
     x = strength * z[:, None] + w + own
     y = 2 * x + 2 * w + noise
-    # Two products for all the studies: a fit for each would take longer than the picture.
-    centred = z - z.mean()
-    estimates = (centred @ y) / (centred @ x)
+    Z = mlr.design_matrix(z)
+    on_x, on_y = (many_samples.coefficients(Z, each)[1] for each in (x, y))
+    estimates = on_y / on_x
     shown = x[:, 0]
     first.points(z, shown, alpha=0.7)
     first.straight(slr.intercept(z, shown), slr.slope(z, shown))
@@ -93,7 +93,7 @@ def weakening_instrument(first: Pen, many: Pen, *, strength: float, rng: Generat
     many.vertical(2, color=TRUTH, linestyle="--", linewidth=2, label="True effect")
     many.vertical(slr.slope(x.ravel(), y.ravel()), color=ACCENT, linewidth=2, label="Least squares")
     # F rises with the size of the correlation, so the middle study by one is the middle by both.
-    typical = np.argsort(np.abs(centred @ x) / x.std(axis=0))[len(estimates) // 2]
+    typical = np.argsort(np.abs(on_x) / x.std(axis=0))[len(estimates) // 2]
     f = causal.first_stage_f(x[:, typical], np.ones((100, 1)), z[:, None])
     low, middle, high = np.quantile(estimates, [0.05, 0.5, 0.95])
     return {
@@ -145,7 +145,7 @@ def _name_covariates(axes: Axes) -> None:
 
 
 @explorer(
-    Panel(("Standardized difference", _LEFT_EDGE, 1.2), ("", -0.5, 7.5), backdrop=_name_covariates),
+    Panel(("Standardised difference", _LEFT_EDGE, 1.2), ("", -0.5, 7.5), backdrop=_name_covariates),
     alt="The gap between trainees and comparison men in eight covariates, before and after "
     "matching. Those that are matched on mostly move towards a narrow band about zero.",
     race=Checkbox("Match on race", start=True),

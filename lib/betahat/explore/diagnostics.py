@@ -19,10 +19,11 @@ from betahat.explore.framework import (
     explorer,
 )
 from betahat.numerics.arrays import Array, centre
-from betahat.numerics.projection import Projection, project_onto
+from betahat.numerics.projection import Projection
 from betahat.plots.style import ACCENT, MUTED, TRUTH
 from betahat.statistics import diagnostics, mlr
 from betahat.statistics.diagnostics.thresholds import COOKS_CUTOFFS
+from betahat.statistics.matrices import project_onto
 
 _FIXED_X = np.linspace(1, 6, 11)
 _FIXED_Y = np.array([3.6, 2.3, 4.4, 3.2, 5.1, 3.6, 4.9, 6.3, 4.5, 6.5, 5.6])
@@ -36,8 +37,8 @@ _SUSPECTS = {
 _PLACES = 12
 
 
-def _standardize(onto: Projection, y: Array) -> tuple[Array, Array]:
-    """The raw and the standardized residuals of y."""
+def _standardise(onto: Projection, y: Array) -> tuple[Array, Array]:
+    """The raw and the standardised residuals of y."""
     residuals = onto.residuals(y)
     s = np.sqrt(residuals @ residuals / (len(y) - onto.X.shape[1]))
     return residuals, diagnostics.standardized_residuals(residuals, onto.leverage(), s=s)
@@ -54,12 +55,12 @@ def _cooks_contours(axes: Axes) -> None:
     Panel(("x", 0, 14), ("y", -2, 14), width=1.3),
     Panel(
         ("Leverage", 0, 1),
-        ("Standardized residual", -3.5, 3.5),
+        ("Standardised residual", -3.5, 3.5),
         title="D = 0.5 (dashed) and 1 (solid)",
         backdrop=_cooks_contours,
     ),
     alt="Left: eleven fixed points, one movable point, and the lines fitted with and without it. "
-    "Right: each point's standardized residual and leverage, with contours of Cook's distance.",
+    "Right: each point's standardised residual and leverage, with contours of Cook's distance.",
     size=(7.0, 3.7),
     point=Draggable(x=[3.7], y=[9.5]),
 )
@@ -68,7 +69,7 @@ def drag_influence(data: Pen, chart: Pen, *, point: Array) -> Numbers:
     x, y = np.append(_FIXED_X, point[0]), np.append(_FIXED_Y, point[1])
     X = mlr.design_matrix(x)
     onto, line = project_onto(X), mlr.coefficients(X, y)
-    h, (r, e) = onto.leverage(), _standardize(onto, y)
+    h, (r, e) = onto.leverage(), _standardise(onto, y)
     data.straight(*_FIXED_LINE, color=TRUTH, linestyle="--", label="Line without it")
     data.straight(*line, label="Line with it")
     data.segments(x[-1], y[-1], x[-1], y[-1] - r[-1], color=ACCENT)
@@ -79,7 +80,7 @@ def drag_influence(data: Pen, chart: Pen, *, point: Array) -> Numbers:
     return {
         "Leverage h": f"{h[-1]:.2f}",
         "Residual r": f"{r[-1]:z.2f}",
-        "Standardized e": f"{e[-1]:z.2f}",
+        "Standardised e": f"{e[-1]:z.2f}",
         "Cook's distance D": f"{diagnostics.cooks_distance(e, h, k=2)[-1]:.2f}",
         "Slope with it": f"{line[1]:z.2f}",
         "Slope without it": f"{_FIXED_LINE[1]:.2f}",
@@ -87,9 +88,9 @@ def drag_influence(data: Pen, chart: Pen, *, point: Array) -> Numbers:
 
 
 @explorer(
-    Panel(("Fitted value", -6.5, 6.5), ("Standardized residual", -6, 6), title="Residual plot"),
+    Panel(("Fitted value", -6.5, 6.5), ("Standardised residual", -6, 6), title="Residual plot"),
     Panel(("x₁", -1.1, 1.1), ("Partial residual", -10, 10), title="Partial residual plot"),
-    Panel(("Normal quantile", -3, 3), ("Standardized residual", -6, 6), title="Q-Q plot"),
+    Panel(("Normal quantile", -3, 3), ("Standardised residual", -6, 6), title="Q-Q plot"),
     alt="Three plots of one simulated fit. A fan or a curve shows in the residual plot and the "
     "partial residual plot. Skew or heavy tails bend the Q-Q plot away from its line.",
     size=(7.8, 3.1),
@@ -121,7 +122,7 @@ def residual_patterns(
     errors *= np.exp(1.4 * fan * x1)
     y = 4 * x1 + x2 + 8 * curve * centre(x1**2) + errors / errors.std()
     X = mlr.design_matrix(np.column_stack([x1, x2]))
-    slope, (r, e) = mlr.coefficients(X, y)[1], _standardize(project_onto(X), y)
+    slope, (r, e) = mlr.coefficients(X, y)[1], _standardise(project_onto(X), y)
     band.horizontal([-2, 2], linestyle=":")
     band.horizontal(0)
     band.points(y - r, e, markersize=3)

@@ -9,7 +9,7 @@ from betahat.data import datasets
 from betahat.explore.framework import Checkbox, NewSample, Numbers, Panel, Pen, Slider, explorer
 from betahat.numerics.arrays import Array, centre
 from betahat.plots.style import ACCENT, DATA, FIT, MUTED, SERIES, TRUTH
-from betahat.statistics import inference, mlr, slr
+from betahat.statistics import inference, many_samples, mlr, slr
 
 _JOBS = datasets.load("prestige").eval("income = income / 1000")
 _PRESTIGE, _INCOME, _EDUCATION = _JOBS[["prestige", "income", "education"]].to_numpy(float).T
@@ -139,9 +139,8 @@ def collinear_ellipse(rows: Pen, slopes: Pen, *, correlation: float, rng: Genera
     x2 = correlation * x1 + np.sqrt(1 - correlation**2) * other
     X = mlr.design_matrix(np.column_stack([x1, x2]))
     responses = (x1 + x2)[:, None] + rng.standard_normal((n, 150))
-    C = mlr.coefficient_covariance(X, 1)
-    b = (C @ X.T @ responses)[1:]
-    covariance = mlr.error_variance(X, responses[:, 0]) * C[1:, 1:]
+    b = many_samples.coefficients(X, responses)[1:]
+    covariance = mlr.coefficient_covariance(X, mlr.error_variance(X, responses[:, 0]))[1:, 1:]
     rows.points(x1, x2)
     slopes.vertical(0)
     slopes.horizontal(0)

@@ -193,12 +193,6 @@ def cement_search(moves: Pen, path: Pen, *, direction: str, criterion: str, step
     return _show_step(moves, path, "cement", direction, criterion, step)
 
 
-def _t_statistics(X: Array, y: Array) -> Array:
-    """Of the predictors, which follow the column of ones."""
-    mse = mlr.sse(X, y) / (len(y) - X.shape[1])
-    return np.asarray(mlr.coefficients(X, y) / np.sqrt(mse * np.diag(np.linalg.inv(X.T @ X))))[1:]
-
-
 @explorer(
     Panel(("Column of noise", 0, 26), ("t statistic in the chosen model", -5.5, 5.5)),
     alt="The t statistics of the noise columns that a stepwise search chose. They are far from 0 "
@@ -219,7 +213,8 @@ def noise_search(pen: Pen, *, offered: int, criterion: str, rng: Generator) -> N
     X[:, 0] = fresh_X[:, 0] = 1
     search = stepwise(X[:, 1 : offered + 1], y, criterion=criterion.lower())  # type: ignore[arg-type]
     chosen = [int(name.removeprefix("x")) for name in search.terms]
-    t, fresh = search.fit.t.to_numpy()[1:], _t_statistics(fresh_X[:, [0, *chosen]], fresh_y)
+    t, again = search.fit.t.to_numpy()[1:], (fresh_X[:, [0, *chosen]], fresh_y)
+    fresh = (mlr.coefficients(*again) / mlr.standard_errors(*again))[1:]
     cut = inference.t_critical(0.025, search.fit.df_residual)
     pen.band([0, 26], -cut, cut, color=MUTED, label="p above 0.05")
     pen.points(

@@ -6,7 +6,6 @@ from numpy.random import Generator
 from scipy import special
 
 from betahat.data import datasets
-from betahat.data.kinds import Vector
 from betahat.explore.framework import (
     Choice,
     Draggable,
@@ -19,7 +18,7 @@ from betahat.explore.framework import (
 )
 from betahat.numerics.arrays import Array
 from betahat.plots.style import ACCENT, FIT, MUTED, TRUTH
-from betahat.statistics import inference, slr
+from betahat.statistics import inference, many_samples, mlr, slr
 
 _DURATION, _WAIT = datasets.load("faithful")[["duration", "wait"]].to_numpy(float).T
 # Each shape of cloud, and what ρ means for it.
@@ -34,12 +33,9 @@ def _normal_density(x: Array, mean: float, sd: float) -> Array:
     return np.exp(-(((x - mean) / sd) ** 2) / 2) / (sd * np.sqrt(2 * np.pi))
 
 
-def _fit_many(x: Vector, sigma: float, samples: int, rng: Generator) -> tuple[Array, Array, Array]:
-    """The intercept, slope and SSE of each of many samples from y = x + noise."""
-    y = x[:, None] + sigma * rng.standard_normal((len(x), samples))
-    # One solve for all: a loop over the samples would take longer than drawing the picture.
-    (b1, b0), sse, *_ = np.polyfit(x, y, 1, full=True)
-    return b0, b1, sse
+def _samples(x: Array, sigma: float, count: int, rng: Generator) -> Array:
+    """Samples from y = x + noise, a column each."""
+    return x[:, None] + sigma * rng.standard_normal((len(x), count))
 
 
 @explorer(
@@ -68,7 +64,7 @@ def correlation(pen: Pen, *, rho: float, shape: str, rng: Generator) -> Numbers:
     pen.straight(slr.intercept(x, y), slr.slope(x, y), label="Fitted line")
     return {
         _SHAPES[shape]: f"{rho:z.2f}",
-        "Sample r of y with x": f"{slr.correlation(x, y):z.2f}",
+        "Correlation of y with x": f"{slr.correlation(x, y):z.2f}",
         "Points": f"{len(x)}",
     }
 
@@ -117,7 +113,7 @@ def drag_points(pen: Pen, *, points: Array) -> Numbers:
     return {
         "Intercept b₀": f"{b0:z.2f}",
         "Slope b₁": f"{b1:z.2f}",
-        "Correlation r": f"{slr.correlation(x, y):z.2f}" if np.ptp(y) else "undefined",
+        "Correlation": f"{slr.correlation(x, y):z.2f}" if np.ptp(y) else "undefined",
         "R²": f"{slr.r2(x, y):.2f}" if np.ptp(y) else "undefined",
         "SSE": f"{slr.sse(x, y):.1f}",
     }
@@ -172,7 +168,7 @@ def sampling_lines(
     The truth is y = x + noise, with x evenly spaced from −spread to spread.
     """
     x = np.linspace(-spread, spread, n)
-    b0, b1, _ = _fit_many(x, sigma, 500, rng)
+    b0, b1 = many_samples.coefficients(mlr.design_matrix(x), _samples(x, sigma, 500, rng))
     sd = np.sqrt(slr.slope_variance(x, sigma**2))
     lines.straight(b0[:20], b1[:20], linewidth=0.6, alpha=0.6, label="Fitted")
     lines.straight(0, 1, color=TRUTH, linestyle="--", linewidth=2.5, label="Truth")
@@ -201,8 +197,9 @@ def sampling_lines(
 def coverage(pen: Pen, *, level: float, n: int, multiplier: str, rng: Generator) -> Numbers:
     """How often does a confidence interval catch the true slope?"""
     x = np.linspace(-1.5, 1.5, n)
-    _, b1, sse = _fit_many(x, 1, 100, rng)
-    se = np.sqrt(slr.slope_variance(x, 1) * sse / (n - 2))
+    X, Y = mlr.design_matrix(x), _samples(x, 1, 100, rng)
+    _, b1 = many_samples.coefficients(X, Y)
+    se = np.sqrt(slr.slope_variance(x, 1) * many_samples.error_variances(X, Y))
     tail = (1 - level) / 2
     critical = inference.t_critical(tail, n - 2) if multiplier == "t" else -special.ndtri(tail)
     lower, upper = b1 - critical * se, b1 + critical * se
