@@ -1,24 +1,29 @@
-"""Every table of docs/performance.md. It takes about an hour, and needs a quiet machine.
+"""Every table of docs/performance.md. It takes about an hour, and needs a quiet machine."""
 
-python -m benchmarks [SEED]
-"""
-
+import argparse
 import subprocess
 import sys
 
-seed = ["--seed", *(sys.argv[1:] or ["1"])]
-PARTS = [
-    ["models", "speed", *seed],
-    ["models", "growth", *seed],
-    ["first_fit"],
-    ["waits"],
-    ["grading", "speed", *seed],
-    ["grading", "marks", *seed],
-    ["grading", "growth", *seed],
-]
+# Each part's command, and the options that cut it down to a trial.
+PARTS = {
+    "models speed --seed {}": "ols --size small",
+    "models growth --seed {}": "james_stein",
+    "first_fit": "1",
+    "waits": "--only 00_start noisy_line",
+    "grading speed --seed {}": "--chapter 00_start --students 2 --sample 1",
+    "grading marks --seed {}": "--chapters 00_start --students 2 --sample 1",
+    "grading growth --seed {}": "--chapter 00_start --students 10",
+    "personal_data": "2",
+}
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+parser.add_argument("seed", nargs="?", type=int, default=1)
+parser.add_argument("--trial", action="store_true", help="only show that each part runs")
+options = parser.parse_args()
 
 failed = False
-for module, *arguments in PARTS:
-    print(f"\n# {' '.join([module, *arguments])}\n", flush=True)
-    failed |= bool(subprocess.call([sys.executable, "-m", f"benchmarks.{module}", *arguments]))
+for part, cut_down in PARTS.items():
+    words = f"benchmarks.{part.format(options.seed)} {cut_down * options.trial}".split()
+    print(f"\n# python -m {' '.join(words)}\n", flush=True)
+    failed |= bool(subprocess.call([sys.executable, "-m", *words]))
 sys.exit(failed)

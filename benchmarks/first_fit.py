@@ -1,4 +1,6 @@
-"""Import and first fit in a fresh process, beside statsmodels. Run: python -m benchmarks.first_fit
+"""Import and first fit in a fresh process, beside statsmodels.
+
+python -m benchmarks.first_fit [RUNS]
 
 Times are the least CPU time of several runs on one BLAS thread, from the start of Python.
 """
@@ -9,7 +11,6 @@ import sys
 
 import numpy as np
 
-_RUNS = 5
 _TARGET = 2
 _SCRIPT = """
 import time
@@ -36,14 +37,14 @@ def fresh(work: str) -> tuple[float, list[float]]:
     return seconds, p_values
 
 
-def main() -> None:
+def main(repeats: int = 5) -> None:
     jobs = {"arrays": (_OURS.format("X, y"), _BY_ARRAYS)}
     for formula in _FORMULAS:
         arguments = f"{formula!r}, d"
         jobs[f"`{formula}`"] = _OURS.format(arguments), _BY_FORMULA.format(arguments)
     print("| Import and first fit | betahat, s | statsmodels, s | Ratio |\n|---|---|---|---|")
     for name, works in jobs.items():
-        runs = [[fresh(work) for work in works] for _ in range(_RUNS)]
+        runs = [[fresh(work) for work in works] for _ in range(repeats)]
         (ours, answer), (theirs, expected) = map(min, zip(*runs, strict=True))
         if not np.allclose(answer, expected, rtol=1e-6, atol=0):
             raise SystemExit(f"The answers disagree: {name}")
@@ -53,4 +54,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))

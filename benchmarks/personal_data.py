@@ -1,6 +1,6 @@
 """How often a neighbour's right number passes on a student's own sample.
 
-Run ``python benchmarks/personal_data.py [STUDENTS]``. Each ordered pair of students counts once. A
+Run ``python -m benchmarks.personal_data [STUDENTS]``. Each ordered pair of students counts once. A
 neighbour gives three significant digits, as the questions ask, or two where their check allows it.
 """
 
@@ -50,4 +50,4 @@ def main(students: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 300)
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 200)

@@ -1,10 +1,33 @@
 import json
+import os
+import shutil
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+
+# These need the extras, and Colab's IPython is too old for nbgrader.
+_BEYOND_THE_LIGHT_INSTALL = [
+    "book",
+    "browser/test_site.py",
+    "cli/test_[!c]*",
+    "docs",
+    "grading/[!s]*",
+    "grading/sandbox",
+]
+collect_ignore_glob = ["plugins", *([] if find_spec("nbgrader") else _BEYOND_THE_LIGHT_INSTALL)]
+
+
+@pytest.fixture
+def chromium():
+    found = shutil.which("chromium") or shutil.which("chromium-browser")
+    if found is None:
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("The browser tests need `chromium` on PATH.")
+    return found
 
 
 @pytest.fixture

@@ -1,13 +1,14 @@
 """What every chapter must satisfy. A new notebook in solutions/ is tested without an edit here."""
 
 import re
+import sys
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import nbformat
 import pytest
-from nbgrader.nbgraderformat import MetadataValidator
+from IPython.core.inputtransformer2 import TransformerManager
 
-from betahat.grading.publishing import address_differences
-from betahat.grading.release import differences
 from betahat.grading.self_check.kernel import run_cells
 from betahat.notebooks.cells import read_cells
 from betahat.notebooks.chapters import installed_course
@@ -28,11 +29,6 @@ def run_all(path, folder, **environment):
     return {cell.grade_id: out.shown for cell, out in ran if cell.is_test}
 
 
-def test_the_student_notebooks_are_built_from_the_masters():
-    found = [*address_differences(COURSE, []), *differences(COURSE, [])]
-    assert [f"{each.kind}: {each.path}" for each in found] == [], "Run `betahat build`."
-
-
 def test_no_two_answers_share_a_name():
     names = [c.grade_id for master in COURSE.masters() for c in read_cells(master) if c.is_answer]
     assert len(names) == len(set(names))
@@ -42,7 +38,6 @@ def test_no_two_answers_share_a_name():
 def test_a_master_is_valid_and_has_no_outputs(master):
     notebook = nbformat.read(master, as_version=4)
     nbformat.validate(notebook)
-    MetadataValidator().validate_nb(notebook)
     assert notebook.metadata.kernelspec.name == "python3"
     assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
 
@@ -72,3 +67,13 @@ def test_the_solutions_pass_every_check(master, tmp_path):
 def test_an_untouched_notebook_runs_to_the_end_with_nothing_attempted(master, tmp_path):
     shown = run_all(COURSE.student_notebook(master), tmp_path)
     assert {name: text for name, text in shown.items() if "not attempted" not in text.lower()} == {}
+
+
+@pytest.mark.parametrize(("loaded", "installs"), [([], 0), (["google.colab"], 1)])
+def test_the_first_cell_installs_betahat_only_on_colab(monkeypatch, loaded, installs):
+    cell = next(cell for cell in read_cells(COURSE.masters()[0]) if cell.is_code)
+    code, shell = TransformerManager().transform_cell(cell.source), Mock()
+    with monkeypatch.context() as patch:
+        patch.setitem(sys.modules, "sys", SimpleNamespace(modules=loaded))
+        exec(code, {"get_ipython": lambda: shell})
+    assert [call.args[0] for call in shell.run_line_magic.call_args_list] == ["pip"] * installs

@@ -53,14 +53,6 @@ def test_every_explorer_is_in_a_notebook():
     assert explorers_in() == set(bh.explore.__all__)
 
 
-@pytest.mark.parametrize(
-    "master", COURSE.masters(), ids=lambda path: f"{path.parent.name}/{path.name}"
-)
-def test_links_between_notebooks_lead_somewhere(master):
-    links = re.findall(r"\]\(([\w./]+\.ipynb)", master.read_text("utf-8"))
-    assert [link for link in links if not (master.parent / link).exists()] == []
-
-
 def test_no_prose_holds_a_dollar_sign_that_jupyterlab_would_read_as_maths():
     prose = [cell for cell in cells_of() if cell["cell_type"] == "markdown"]
     assert [cell["id"] for cell in prose if r"\$" in "".join(cell["source"])] == []

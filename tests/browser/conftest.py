@@ -1,8 +1,6 @@
 """Chromium on a real JupyterLab: ``open_notebook("01_slr/name.ipynb")`` gives a NotebookPage."""
 
-import os
 import re
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -67,11 +65,7 @@ class NotebookPage:
 
 
 @pytest.fixture
-def page():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("The browser tests need `chromium` on PATH.")
+def page(chromium):
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)

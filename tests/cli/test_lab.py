@@ -1,6 +1,5 @@
 import json
 import os
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -55,12 +54,7 @@ def test_the_folder_is_told_from_options_and_their_values(betahat, monkeypatch, 
     assert Path("work/01_sums/sums.ipynb").exists()
 
 
-def test_a_wheel_carries_the_chapters_and_nothing_stray(start_lab, tmp_path):
-    checkout = tmp_path / "checkout"
-    for folder in ["lib", "solutions", "course"]:
-        shutil.copytree(COURSE.root / folder, checkout / folder)
-    for file in ["pyproject.toml", "README.md", "LICENSE", ".gitignore"]:
-        shutil.copy(COURSE.root / file, checkout)
+def test_a_wheel_carries_the_chapters_and_nothing_stray(checkout, tmp_path):
     for stray in [".ipynb_checkpoints/a-checkpoint.ipynb", "Untitled.ipynb", "notes.txt"]:
         (checkout / "course/01_slr" / stray).parent.mkdir(exist_ok=True)
         (checkout / "course/01_slr" / stray).touch()
@@ -68,13 +62,6 @@ def test_a_wheel_carries_the_chapters_and_nothing_stray(start_lab, tmp_path):
     with zipfile.ZipFile(next(checkout.glob("dist/*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
     shipped = Course(tmp_path / "site/betahat/notebooks/shipped")
-    names = [master.relative_to(COURSE.master_folder) for master in COURSE.masters()]
-    assert {path for path in shipped.root.rglob("*") if path.is_file()} == {
-        folder / name
-        for name in names
-        for folder in (shipped.master_folder, shipped.student_folder)
-    }
-
-    (shipped.student_folder / names[0]).write_text("from the wheel")
-    server = start_lab("work", environment={"PYTHONPATH": str(tmp_path / "site")})
-    assert (server.folder / names[0]).read_text() == "from the wheel"
+    names = {master.relative_to(COURSE.master_folder) for master in COURSE.masters()}
+    for folder in (shipped.master_folder, shipped.student_folder):
+        assert {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()} == names

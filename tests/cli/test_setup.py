@@ -1,18 +1,19 @@
 """start.py, the lock and the Binder files."""
 
 import importlib.util
+import json
 import re
 import shutil
 import sys
 import tomllib
 
 import pytest
+from manual import ROOT
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from betahat.notebooks.chapters import installed_course
+from betahat.notebooks.cells import read_cells
 
-ROOT = installed_course().root
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 
 
@@ -23,7 +24,10 @@ def pins(file):
 
 @pytest.mark.parametrize(
     ("file", "extras"),
-    [("requirements.lock", ["lab", "grading", "dev"]), ("binder/requirements.txt", ["lab"])],
+    [
+        ("requirements.lock", ["lab", "grading", "site", "test", "dev"]),
+        ("binder/requirements.txt", ["lab"]),
+    ],
 )
 def test_every_requirement_is_pinned_to_a_version_that_fits(file, extras):
     wanted = PROJECT["dependencies"] + [
@@ -51,6 +55,12 @@ def test_binder_has_the_locks_versions_for_its_python():
         if pin.marker is None or pin.marker.evaluate(binder)
     }
     assert {(pin.name, pin.specifier) for pin in pins("binder/requirements.txt")} <= locked
+
+
+def test_binder_opens_the_course_map():
+    workspace = json.loads((ROOT / "binder/workspace.json").read_bytes())["data"]
+    opened = workspace[workspace["layout-restorer:data"]["main"]["current"]]["data"]["path"]
+    assert "map" in [cell.id for cell in read_cells(ROOT / opened)[:2]]
 
 
 @pytest.fixture

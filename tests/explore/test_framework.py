@@ -21,7 +21,6 @@ SOLID = {"color": "red", "alpha": 1}
 MARKS = {
     "line": lambda pen: pen.line([0.4, 0.6], [[0.1, 0.1], [0.7, 0.7]], **THICK),
     "points": lambda pen: pen.points(0.5, 0.7, color="red"),
-    "bubbles": lambda pen: pen.bubbles([0.1, 0.51], [0.1, 0.7], [4, 400], color="red"),
     "segments": lambda pen: pen.segments([0.1, 0.5], 0, [0.1, 0.5], 0.8, **THICK),
     "straight": lambda pen: pen.straight([0, 0.2], 1, **THICK),
     "vertical": lambda pen: pen.vertical(0.5, **THICK),
@@ -32,7 +31,6 @@ MARKS = {
     "band": lambda pen: pen.band([0, 1], 0.6, [0.8, 0.9], **SOLID),
     "bars": lambda pen: pen.bars([0.5, 0.9], [0.8, 0.1], width=0.1, color="red"),
     "histogram": lambda pen: pen.histogram([0.5, 7, 7], bins=3, **SOLID),
-    "arrow": lambda pen: pen.arrow(0.5, 0.1, 0.5, 0.95, **THICK),
     "text": lambda pen: pen.text(0.5, 0.7, "█", color="red", ha="center", va="center"),
 }
 
@@ -65,7 +63,6 @@ def test_marks_with_no_data_draw_nothing():
         pen.points([], [], color="red")
         pen.segments([], [], [], [], color="red")
         pen.bars([], [], color="red")
-        pen.bubbles([], [], [], color="red")
         return {}
 
     pixels = np.asarray(Image.open(BytesIO(sketch().picture.value)))

@@ -1,7 +1,19 @@
+import nbformat
 import pytest
+from nbgrader.nbgraderformat import MetadataValidator
 
 from betahat.errors import BetahatError
-from betahat.grading.release import student_version
+from betahat.grading.publishing import address_differences
+from betahat.grading.release import differences, student_version
+from betahat.notebooks.chapters import installed_course
+
+
+def test_the_course_is_built_from_masters_that_nbgrader_accepts():
+    course = installed_course()
+    for master in course.masters():
+        MetadataValidator().validate_nb(nbformat.read(master, as_version=4))
+    found = [*address_differences(course, []), *differences(course, [])]
+    assert [f"{each.kind}: {each.path}" for each in found] == [], "Run `betahat build`."
 
 
 def test_no_solution_or_hidden_test_is_released(masters_only):

@@ -33,6 +33,7 @@ class LabServer:
 @pytest.fixture
 def start_lab(tmp_path):
     """``start_lab(*arguments)`` gives a running server whose home is ``tmp_path / "home"``."""
+    pytest.importorskip("jupyterlab")
     home, runtime, log = tmp_path / "home", tmp_path / "runtime", tmp_path / "lab.log"
     home.mkdir()
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(("JUPYTER", "XDG_"))}

@@ -191,7 +191,7 @@ BILL_GAP = Number(
     "ancova.bill_gap",
     data="penguins",
     reference=lambda frame: _first_minus_second(_birds(frame).adjusted_means),
-    why="Equal raw means hid a real difference in shape: for its length, an Adélie bill is deeper.",
+    why="Equal raw means hid a real difference in shape: for its length, an Adelie bill is deeper.",
     mistakes=[
         Mistake(
             "the raw means",
@@ -208,12 +208,12 @@ BILL_GAP = Number(
         Mistake(
             "subtracted the other way",
             lambda frame: -_first_minus_second(_birds(frame).adjusted_means),
-            "This is Chinstrap minus Adélie.",
+            "This is Chinstrap minus Adelie.",
         ),
         Mistake(
             "compared with the Gentoo",
             lambda frame: (means := _birds(frame).adjusted_means)[0] - means[2],
-            "This is Adélie minus Gentoo. Positions count from 0.",
+            "This is Adelie minus Gentoo. Positions count from 0.",
         ),
         Mistake(
             "each group's own slope",
@@ -224,7 +224,7 @@ BILL_GAP = Number(
     hints=[
         "Bill length is the covariate, and bill depth is the response.",
         "`adjusted_means(bill_length, bill_depth, species)` gives a value for each species.",
-        "Adélie is number 0 and Chinstrap is number 1.",
+        "Adelie is number 0 and Chinstrap is number 1.",
     ],
 )
 

@@ -8,12 +8,10 @@ import numpy as np
 from contourpy import contour_generator
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection
 from matplotlib.lines import Line2D
-from matplotlib.patches import FancyArrowPatch, PathPatch
+from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.text import Text
-from matplotlib.transforms import IdentityTransform
 from numpy.typing import ArrayLike
 
 from betahat.plots.style import DATA, FIT, INK, MUTED
@@ -76,15 +74,6 @@ class Pen:
     def points(self, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
         """Markers of one size and colour."""
         self.line(x, y, **_POINTS | style)
-
-    def bubbles(self, x: ArrayLike, y: ArrayLike, area: ArrayLike, **style: Any) -> None:
-        """Discs, each with its own area in square points."""
-        style = {"color": DATA, "linewidth": 0} | style
-        discs = self._mark(PathCollection, [Path.circle(radius=np.pi**-0.5)], [1], **style)
-        discs.set_transform(IdentityTransform())
-        discs.set_offset_transform(self.axes.transData)
-        discs.set_offsets(np.column_stack([x, y]))
-        discs.set_sizes(np.atleast_1d(area))
 
     def segments(
         self, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, **style: Any
@@ -151,12 +140,6 @@ class Pen:
         counts, edges = np.histogram(values, bins, range=self.axes.get_xlim())
         density = counts / (np.size(values) * np.diff(edges))
         self.band(edges.repeat(2)[1:-1], 0, density.repeat(2), **{"alpha": 0.45} | style)
-
-    def arrow(self, x0: float, y0: float, x1: float, y1: float, **style: Any) -> None:
-        """An arrow from (x0, y0) to (x1, y1)."""
-        style = {"arrowstyle": "-|>", "mutation_scale": 14, "shrinkA": 0, "shrinkB": 0} | style
-        arrow = self._mark(FancyArrowPatch, (0, 0), (1, 1), **_LINE | style)
-        arrow.set_positions((x0, y0), (x1, y1))
 
     def text(self, x: float, y: float, words: str, **style: Any) -> None:
         """A short name beside a mark. Text is slow to draw: return numbers instead."""

@@ -39,7 +39,7 @@ def clustered_covariance(X: Matrix, residuals: Vector, clusters: Any) -> Square:
 
     ``clusters`` has a label for each row. Tests use t on G − 1 degrees of freedom.
 
-    .. math:: \frac{G}{G - 1} \frac{n - 1}{n - k} \, C \Big(\sum_g X_g^T r_g r_g^T X_g\Big) C
+    .. math:: \frac{G}{G - 1} \frac{n - 1}{n - k} \, C \Big(\sum_g X_g^\top r_g r_g^\top X_g\Big) C
 
     Examples
     --------

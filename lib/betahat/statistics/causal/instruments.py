@@ -42,7 +42,7 @@ def omitted_variable_bias(x: Varying, w: Vector, gamma: float) -> float:
 def two_stage_coefficients(X: Matrix, y: Vector, Z: Instruments) -> Coefficients:
     r"""Two-stage least squares; Z holds the exogenous columns and the instruments (causal-05).
 
-    .. math:: \hat X = Z (Z^T Z)^{-1} Z^T X, \quad b = (\hat X^T \hat X)^{-1} \hat X^T y
+    .. math:: \hat X = Z (Z^\top Z)^{-1} Z^\top X, \quad b = (\hat X^\top \hat X)^{-1} \hat X^\top y
 
     Examples
     --------
@@ -57,7 +57,7 @@ def two_stage_coefficients(X: Matrix, y: Vector, Z: Instruments) -> Coefficients
 def two_stage_covariance(X: Matrix, y: Vector, Z: Instruments) -> Square:
     r"""The covariance of those coefficients, with residuals from the actual X (causal-06).
 
-    .. math:: s^2 (\hat X^T \hat X)^{-1}, \quad s^2 = \lVert y - X b \rVert^2 / (n - k)
+    .. math:: s^2 (\hat X^\top \hat X)^{-1}, \quad s^2 = \lVert y - X b \rVert^2 / (n - k)
 
     Examples
     --------

@@ -27,7 +27,7 @@ Rows = NDArray[np.intp]
 def propensity_scores(X: Matrix, treated: Treatment) -> Vector:
     r"""Each row's chance of treatment, by logistic regression; X includes its ones (causal-12).
 
-    .. math:: e(x) = \frac{1}{1 + \exp(-x^T \gamma)}
+    .. math:: e(x) = \frac{1}{1 + \exp(-x^\top \gamma)}
 
     Examples
     --------

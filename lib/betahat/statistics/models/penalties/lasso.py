@@ -32,7 +32,7 @@ def lasso(
 ) -> PenalisedFit:
     r"""The lasso, with lam given or chosen by cross-validation (pen-13, pen-14, pen-16).
 
-    .. math:: \hat\lambda = \arg\min_\lambda \frac{1}{K} \sum_{k=1}^K \mathrm{MSE}_k(\lambda),
+    .. math:: \hat\lambda = \arg\min_\lambda \frac{1}{K} \sum_{j=1}^K \mathrm{MSE}_j(\lambda),
         \quad b = \arg\min_b \mathrm{SSE} + \hat\lambda \sum_j \lvert b_j \rvert
 
     The solution is exact, so a predictor that is dropped has a coefficient of exactly 0.

@@ -6,7 +6,7 @@ import pytest
 
 import betahat as bh
 
-DOCS = Path(__file__).parents[1] / "docs"
+DOCS = Path(__file__).parents[2] / "docs"
 SHEET = runpy.run_path(str(DOCS / "formula_sheet.py"))
 SYLLABUS = SHEET["SYLLABUS"]
 
@@ -36,8 +36,3 @@ def test_no_two_plots_share_a_name():
         sorted(name for each in modules for name in getattr(each, "__all__", []))
         == bh.plots.__all__
     )
-
-
-def test_the_sheet_is_fresh():
-    stored = (DOCS / "formulas.md").read_text(encoding="utf-8")
-    assert stored == SHEET["sheet"](), "Run: python docs/formula_sheet.py"

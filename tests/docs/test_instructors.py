@@ -1,0 +1,69 @@
+"""The commands of docs/instructors.md, run in a shell in the order in which they stand."""
+
+import re
+from zipfile import ZipFile
+
+from class_work import Work
+from manual import ROOT, blocks
+
+import betahat as bh
+from betahat.grading.class_folder import open_class_folder
+from betahat.notebooks.cells import read_cells
+from betahat.notebooks.chapters import installed_course
+
+GRADEBOOK = """\
+Student,ID,SIS Login ID,01_slr (7001)
+    Points Possible,,,43.00
+"Okafor, Ada",4101,aokafor,{}
+"Lindqvist, Bo",4102,blindqvist,{}
+"""
+
+
+def download_from_canvas(root):
+    """Ada is right throughout. Bo's `sxy`, worth 2 points, is not, and he leaves out a notebook."""
+    folder = open_class_folder(root)
+    with ZipFile(root / "submissions.zip", "w") as download:
+        for name in ("1_line", "2_uncertainty", "3_prediction"):
+            work = Work(folder, "01_slr", name)
+            download.writestr(f"okaforada_4101_88001_{work.file}", work.saved())
+        work = Work(folder, "01_slr", "1_line")
+        work["slr-sxy"].source = work["slr-sxy"].source.replace("np.sum", "np.mean")
+        download.writestr("lindqvistbo_4102_88002_homework-1.ipynb", work.saved())
+    (root / "lms.csv").write_text(GRADEBOOK.format("", ""))
+
+
+def test_the_week_goes_from_an_empty_folder_to_marks_in_the_lms(terminal):
+    first, *week = blocks("docs/instructors.md")
+    terminal.run(first)
+    root = terminal.home / "regression"
+    download_from_canvas(root)
+    printed = "".join(terminal.run(commands, root) for commands in week)
+    assert "Opened http" in printed
+    assert "VALIDATION FAILED ON 8 CELL(S)" in printed
+    # Ada's written answer, worth 4, has yet to be marked. The first notebook is worth 14.
+    assert (root / "marks.csv").read_text() == GRADEBOOK.format(39, 12)
+    for page in ("feedback/4102/01_slr/1_line.html", "reports/01_slr.html"):
+        assert "divided by n" in (root / page).read_text(encoding="utf-8")
+
+    extension, _cluster = blocks("docs/grading.md")
+    terminal.run(extension, root)
+    with open_class_folder(root).gradebook() as gradebook:
+        assert gradebook.find_submission("01_slr", "4101").extension.days == 2
+
+
+def test_the_plan_has_every_chapter_with_its_hours_points_and_explorers():
+    course, planned = installed_course(), []
+    guide = (ROOT / "docs/instructors.md").read_text(encoding="utf-8")
+    weeks = re.findall(r"^\| (\d+) \|(.*)\|(.*)\|(.*)\|(.*)\|$", guide, re.MULTILINE)
+    assert [int(week[0]) for week in weeks] == list(range(1, 15))
+    for _, chapters, hours, points, explorers in weeks:
+        planned += (names := re.findall(r"`(\w+)`", chapters))
+        cells = [cell for master in course.masters(names) for cell in read_cells(master)]
+        text = "\n".join(cell.source for cell in cells)
+        minutes = map(int, re.findall(r"\*\*Time:\*\* about (\d+) minutes", text))
+        assert f"{sum(minutes) / 60:.1f}" == hours.strip()
+        assert sum(cell.points for cell in cells) == int(points)
+        for name in re.findall(r"`(\w+)`", explorers):
+            assert name in bh.explore.__all__
+            assert f"bh.explore.{name}(" in text
+    assert planned == course.chapters()
