@@ -46,6 +46,7 @@ def build_site(
         write_sources(course, notebooks, scratch, address=address, solutions=solutions)
         faults = _run_sphinx(scratch, environment)
         shutil.copytree(scratch / "files", scratch / "site", dirs_exist_ok=True)
+        shutil.rmtree(scratch / "site" / "_sources", ignore_errors=True)  # Sphinx leaves it empty.
         # Without it, GitHub Pages hides _static/.
         (scratch / "site" / ".nojekyll").touch()
         replace_site(folder, scratch / "site")

@@ -1,5 +1,6 @@
 """Running notebooks side by side, each in a kernel of this Python."""
 
+import os
 from collections.abc import Iterator, Mapping
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 from logging import NullHandler, getLogger
@@ -31,6 +32,8 @@ def run_notebooks(
     notebooks: Mapping[str, NotebookNode], scratch: Path, environment: Mapping[str, str]
 ) -> Iterator[str]:
     """Fill in the notebooks' outputs, and yield each one's name as it finishes."""
+    # Finding the kernel imports ipykernel, whose older versions print a debugger's warning.
+    os.environ.setdefault("PYDEVD_DISABLE_FILE_VALIDATION", "1")
     stop = Event()
 
     def stop_if_asked(**_: Any) -> None:
