@@ -25,8 +25,9 @@ _OWN_VERSIONS = (
     "betahat.study.*",
     "betahat.notebooks.*",
 )
-# What an import or an argument check calls on the way is not the answer's doing.
-_ALWAYS_ALLOWED = ("*importlib*._find_and_load", "betahat.data.arguments.convert")
+# What an import or an argument check calls on the way is not the answer's doing. From Python 3.14,
+# that includes a function's annotations, which are worked out when first read.
+_ALWAYS_ALLOWED = ("*importlib*._find_and_load", "betahat.data.arguments.convert", "*.__annotate__")
 _HIDES_ITS_CALLS = "a debugger or sys.settrace, which hides what else it calls"
 
 
