@@ -4,13 +4,12 @@ It is all one test, so that workers running side by side cannot each pay for a b
 """
 
 import json
-import os
 import re
-import subprocess
 import sysconfig
 from urllib.parse import unquote, urlsplit
 
 from bs4 import BeautifulSoup
+from manual import blocks
 from playwright.sync_api import expect
 
 import betahat as bh
@@ -22,8 +21,8 @@ CHAPTERS = ["00_start", "13_james_stein"]
 CHAPTER_PAGE = "course/13_james_stein/1_shrinkage.html"
 
 
-def test_the_site_is_a_book_that_needs_no_network(page, tmp_path):
-    site = build(tmp_path)
+def test_the_site_is_a_book_that_needs_no_network(page, terminal, tmp_path):
+    site = build(terminal)
     pages = {
         path: BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
         for path in site.rglob("*.html")
@@ -36,21 +35,12 @@ def test_the_site_is_a_book_that_needs_no_network(page, tmp_path):
     search_finds_a_section_and_a_function(site, page)
 
 
-def build(tmp_path):
-    guide = (COURSE.root / "docs/book.md").read_text(encoding="utf-8")
-    (command,) = re.findall(r"```sh\n(.*?)```", guide, re.DOTALL)
-    home = tmp_path / "home"
-    home.mkdir()
-    environment = os.environ | {
-        "PATH": os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()]),
-        "HOME": str(home),
-        **{"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"},
-    }
-    done = subprocess.run(
-        ["sh", "-ec", command], cwd=home, env=environment, capture_output=True, text=True
-    )
-    # Sphinx's warnings, such as a link to a heading that has gone, would be here.
-    assert (done.returncode, done.stderr) == (0, "")
+def build(terminal):
+    (command,) = blocks("docs/book.md")
+    printed = terminal.run(f"export LC_ALL=C PYTHONCOERCECLOCALE=0 PYTHONUTF8=0; {command}")
+    # Such as a link to a heading that has gone.
+    assert not re.search("WARNING|ERROR|Warning", printed), printed
+    home = terminal.home
     assert [path.name for path in home.iterdir()] == ["book"]
     assert (home / "book/.nojekyll").exists()
     return home / "book"

@@ -22,8 +22,7 @@ def of_kind(*kinds):
     return pytest.mark.parametrize("exercise", chosen.values(), ids=chosen)
 
 
-def verdict_on(exercise, function, seed):
-    cases = make_cases(exercise, seed)
+def verdict_on(exercise, function, cases):
     return judge(exercise, cases, [Outcome("numbers", compute(function, case)) for case in cases])
 
 
@@ -44,9 +43,10 @@ def test_its_inputs_always_have_an_answer(exercise):
 def test_each_known_mistake_fails_under_its_own_name(exercise):
     assert len(exercise.mistakes) >= (3 if isinstance(exercise, Function) else 1)
     for seed in (0, 1) if isinstance(exercise, Function) else (0,):
-        assert verdict_on(exercise, exercise.reference, seed).passed
+        cases = make_cases(exercise, seed)
+        assert verdict_on(exercise, exercise.reference, cases).passed
         for mistake in exercise.mistakes:
-            assert verdict_on(exercise, mistake.gives, seed).mistake == mistake.name
+            assert verdict_on(exercise, mistake.gives, cases).mistake == mistake.name
 
 
 @of_kind(Choice)

@@ -15,8 +15,8 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
+from betahat.cores import usable_cores
 from betahat.errors import BetahatError
-from betahat.grading.batch.processes import usable_cores
 
 _SECONDS_PER_CELL = 600
 # A kernel takes some 300 MB, and a container may see far more cores than it has memory for.

@@ -9,6 +9,7 @@ import typer
 
 from betahat.cli.failures import GRADING_MODULES, require_extra
 from betahat.cli.outcomes import show_outcome
+from betahat.cores import usable_cores
 from betahat.errors import BetahatError
 from betahat.grading.outcome import Outcome
 
@@ -47,7 +48,6 @@ def grade(
     require_extra("grading", *GRADING_MODULES)
     if not 0 < timeout <= 86_400:
         raise BetahatError(f"--timeout is {timeout:g}. Give seconds above 0, up to a day's worth.")
-    from betahat.grading.batch.processes import usable_cores
 
     jobs = jobs or usable_cores()
     with ExitStack() as stack:

@@ -5,16 +5,14 @@ from typing import Annotated
 
 import typer
 
+from betahat.cli.chapter_option import Chapters, chosen
 from betahat.cli.failures import require_extra
-from betahat.errors import BetahatError
 from betahat.notebooks.chapters import installed_course
 
 
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The class folder.")],
-    chapters: Annotated[
-        str | None, typer.Option(metavar="A,B", help="Only these, such as 00_start,01_slr.")
-    ] = None,
+    chapters: Chapters = None,
     no_solutions: Annotated[
         bool, typer.Option("--no-solutions", help="Switch off bh.solution in the notebooks.")
     ] = False,
@@ -25,11 +23,8 @@ def init(
 ) -> None:
     """Make a class folder for nbgrader, or add chapters to one."""
     require_extra("grading", "nbgrader")
-    wanted = (chapters or "").replace(",", " ").split()
-    if chapters is not None and not wanted:
-        raise BetahatError("--chapters names no chapter. Name one, or leave it out to get all.")
     course = installed_course()
-    names = course.chapters(wanted)
+    names = chosen(course, chapters)
     from betahat.grading.new_class import add_chapter, make_class_folder
 
     made = make_class_folder(folder)

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from betahat.cli.chapter_option import Chapters, chosen
 from betahat.cli.failures import require_extra
-from betahat.errors import BetahatError
 from betahat.notebooks.chapters import installed_course
 
 _MODULES = ("myst_nb", "furo", "sphinx_copybutton", "sphinx_immaterial", "sklearn")
@@ -16,20 +16,15 @@ def site(
     folder: Annotated[
         Path, typer.Argument(metavar="DIR", help="A new or empty folder, or an earlier site.")
     ],
-    chapters: Annotated[
-        str | None, typer.Option(metavar="A,B", help="Only these, such as 00_start,01_slr.")
-    ] = None,
+    chapters: Chapters = None,
     solutions: Annotated[
         bool, typer.Option("--solutions", help="Show the model answers and marking schemes.")
     ] = False,
 ) -> None:
     """Build the course as static pages, which need no network."""
     require_extra("site", *_MODULES)
-    wanted = (chapters or "").replace(",", " ").split()
-    if chapters is not None and not wanted:
-        raise BetahatError("--chapters names no chapter. Name one, or leave it out to get all.")
     course = installed_course()
-    names = course.chapters(wanted)
+    names = chosen(course, chapters)
     from betahat.book.building import build_site
 
     for fault in build_site(course, names, folder, solutions=solutions, report=typer.echo):

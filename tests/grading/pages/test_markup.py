@@ -35,6 +35,13 @@ def test_aligned_equations_become_rows():
     assert [row.get_text() for row in shown.select("mtr")] == ["a=b", "c=d"]
 
 
+@pytest.mark.parametrize(
+    ("tex", "text"), [(r"\Big\{a\Big\}", "{a}"), (r"\mathbf p", "𝐩"), (r"\bigcup A", "⋃A")]
+)
+def test_sized_braces_and_bold_letters_are_drawn_as_such(tex, text):
+    assert soup(student_html(f"${tex}$")).math.get_text() == text
+
+
 def test_money_is_not_maths():
     assert soup(student_html("From $5,000 to $8,000.")).get_text() == "From $5,000 to $8,000.\n"
 

@@ -30,10 +30,6 @@ def failure_from(error: BaseException) -> Failure:
     return Failure(f"{type(error).__name__}: {error}")
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
 def in_processes(
     function: Callable[[Item], Result],
     items: Iterable[Item],

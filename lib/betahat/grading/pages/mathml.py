@@ -27,6 +27,9 @@ _DEFINITION = re.compile(r"\\(?:(?:re)?new|provide|[gex]?def|let\b|Declare)")
 _RESPELLINGS = [
     (re.compile(r"(\\(?:begin|end))\{(?:aligned|align|eqnarray\*?)\}"), r"\1{align*}"),
     (re.compile(r"\\arg(?![A-Za-z])"), r"\\operatorname{arg}"),
+    (re.compile(r"\\mathbf +(\w)"), r"\\mathbf{\1}"),
+    # The converter garbles a sized brace, and a browser misplaces a power on a sized bracket.
+    (re.compile(r"\\[bB]igg?[lr]?(?![A-Za-z])"), ""),
     # As one name, so that its letters are not spaced like a product.
     (re.compile(r"\\mathrm\{([A-Za-z]{2,})\}"), r"\\text{\1}"),
 ]

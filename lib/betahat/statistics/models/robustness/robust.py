@@ -56,11 +56,11 @@ def robust(
     Examples
     --------
     >>> import betahat as bh
-    >>> fit = bh.robust("loss ~ air + temperature + acid", bh.datasets.load("stackloss"))
-    >>> fit.coef.round(3).tolist()
-    [-41.026, 0.829, 0.926, -0.128]
+    >>> fit = bh.robust("dist ~ speed", bh.datasets.load("cars"))
+    >>> fit.coef.round(2).tolist()
+    [-16.53, 3.77]
     >>> fit.weights.nsmallest(2).round(2).to_dict()
-    {20: 0.37, 3: 0.5}
+    {48: 0.39, 22: 0.41}
     """
     loss = _checked_loss(robustness.loss_named(loss).tuned(tuning))
     design = build_design(formula, data, intercept=intercept)
