@@ -47,5 +47,5 @@ def test_a_point_and_a_slider_can_be_dragged(page, classic_notebook):
         explorer = page.locator(".betahat-explorer").nth(place)
         numbers = explorer.locator(".betahat-numbers")
         before = numbers.text_content()
-        explorer.locator(handle).last.drag_to(explorer.locator("img"))
+        explorer.locator(handle).last.drag_to(explorer.locator(".betahat-picture"))
         expect(numbers).not_to_have_text(before)

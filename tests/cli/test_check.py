@@ -29,12 +29,12 @@ def test_a_damaged_notebook_fails_the_run_but_the_others_are_checked(betahat, tm
     assert "3 of 3" in result.stdout
 
 
-def test_a_wrong_slope_is_named_even_on_an_ascii_terminal(tmp_path, slope_notebook):
+def test_a_wrong_slope_is_named_even_on_a_terminal_without_unicode(tmp_path, slope_notebook):
     result = subprocess.run(
         [sys.executable, "-m", "betahat.cli", "check", slope_notebook.with_wrong_slope(tmp_path)],
-        env=os.environ | {"PYTHONIOENCODING": "ascii"},
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
         capture_output=True,
-        text=True,
+        encoding="cp1252",
     )
     assert (result.returncode, result.stderr) == (1, "")
     assert re.search(r"slr\.slope +0/\d+ +wrong", result.stdout)

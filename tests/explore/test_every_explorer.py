@@ -18,7 +18,10 @@ from betahat.explore.framework.controls import ResetButton, SampleButton
 from betahat.explore.framework.scene import Scene
 from betahat.plots.style import figure
 
-pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
+# Nobody sees a deprecation, but pyparsing's to matplotlib 3.10.0 are UserWarnings too.
+pytestmark = pytest.mark.filterwarnings(
+    "error::RuntimeWarning", "error::UserWarning", "ignore::DeprecationWarning"
+)
 
 
 @pytest.fixture(params=explore.__all__)
