@@ -21,7 +21,9 @@ _MATH = re.compile(r"\.\. math::(.*?)(?:\n\n|\Z)", re.DOTALL)
 _HEADER = """\
 # Formula sheet
 
-Made from the code by `python docs/formula_sheet.py`. `help(bh.slr.sxx)` shows a runnable example.
+<!-- Made from the code by formula_sheet.py. -->
+
+Each formula is a function in the library, and `help(bh.slr.sxx)` shows a runnable example.
 
 There are n rows, p predictors and k coefficients. X holds its column of ones, and
 $C = (X^\\top X)^{-1}$. b estimates β, r is a residual, $s^2$ is the MSE and $h_i$ a leverage.

@@ -13,31 +13,8 @@ from benchmarks.trust.figures import (
     MUTANTS_CAUGHT,
     SECONDS,
     chapters_with_formulas,
-    mutants_caught,
-    right_answers_passed,
-    wrong_answers_named,
+    measure,
 )
-
-
-def measure(chapter: str, seeds: int) -> tuple[dict, list[float]]:
-    caught, equivalent = mutants_caught(chapter)
-    passed, right_seconds = right_answers_passed(chapter, range(seeds))
-    named, false, wrong_seconds = wrong_answers_named(chapter, "blind")
-    counts = {
-        "mutants": caught.total,
-        "caught": caught.good,
-        "equivalent": equivalent,
-        "right": passed.total,
-        "passed": passed.good,
-        "blind": named.total,
-        "named": named.good,
-        "false": len(false),
-    }
-    misses = [*caught.misses, *passed.misses, *(f"not named: {each}" for each in named.misses)]
-    print(
-        f"{chapter}: done", *misses, *(f"FALSE: {each}" for each in false), sep="\n  ", flush=True
-    )
-    return counts, right_seconds[::seeds] + wrong_seconds
 
 
 def main() -> int:

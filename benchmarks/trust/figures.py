@@ -141,3 +141,24 @@ def _define(tree: ast.Module, name: str, namespace: dict):
 def _runs_at_all(exercise: Function, answer) -> bool:
     outcomes = run(answer, make_cases(exercise, 0), refuses=(), allows=exercise.allows)
     return any(outcome.state != "raised" for outcome in outcomes)
+
+
+def measure(chapter: str, seeds: int) -> tuple[dict, list[float]]:
+    caught, equivalent = mutants_caught(chapter)
+    passed, right_seconds = right_answers_passed(chapter, range(seeds))
+    named, false, wrong_seconds = wrong_answers_named(chapter, "blind")
+    counts = {
+        "mutants": caught.total,
+        "caught": caught.good,
+        "equivalent": equivalent,
+        "right": passed.total,
+        "passed": passed.good,
+        "blind": named.total,
+        "named": named.good,
+        "false": len(false),
+    }
+    misses = [*caught.misses, *passed.misses, *(f"not named: {each}" for each in named.misses)]
+    print(
+        f"{chapter}: done", *misses, *(f"FALSE: {each}" for each in false), sep="\n  ", flush=True
+    )
+    return counts, right_seconds[::seeds] + wrong_seconds

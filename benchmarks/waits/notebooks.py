@@ -44,7 +44,7 @@ def seconds_each(sources: list[str]) -> Iterator[float]:
 
 
 def timed(master: Path) -> Iterator[dict[str, Any]]:
-    cells = [cell for cell in read_cells(master) if cell.is_code]
+    cells = [cell for cell in read_cells(master) if cell.is_code and cell.id != "install"]
     times = seconds_each([cell.source for cell in cells])
     where = {"chapter": master.parent.name, "notebook": f"{master.parent.name}/{master.stem}"}
     for cell, seconds in zip(cells, times, strict=True):

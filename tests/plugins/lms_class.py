@@ -11,6 +11,7 @@ from nbgrader.api import Gradebook
 from typer.testing import CliRunner
 
 from betahat.cli import app
+from betahat.notebooks.environment import prefer_own_commands
 
 CHAPTER = "01_slr"
 NOTEBOOKS = {CHAPTER: ["1_line", "2_spread"], "02_mlr": ["1_fit"]}
@@ -67,6 +68,7 @@ class Classroom:
                     book.add_grade_cell("why", name, chapter, max_score=4, cell_type="markdown")
 
     def gradebook(self):
+        prefer_own_commands()  # nbgrader calls alembic by name.
         return Gradebook(f"sqlite:///{self.root / 'gradebook.db'}")
 
     def file(self, name, data):

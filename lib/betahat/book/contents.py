@@ -27,7 +27,8 @@ _WITH_SOLUTIONS = "\n**This edition shows the model answers.**\n"
 _PARTS = {
     "Reference": [FORMULA_SHEET, "docs/library.md", "api/index.rst", "docs/data.md"],
     "Using the course": [
-        f"docs/{name}.md" for name in ("students", "instructors", "grading", "lms", "book")
+        f"docs/{name}.md"
+        for name in ("students", "instructors", "install", "grading", "lms", "book")
     ],
 }
 _LAST_PART = "How it is made"
