@@ -21,7 +21,9 @@ import betahat as bh
 _OPENING = """\
 Everything here is reached from ``import betahat as bh``, and ``help(bh.ols)`` shows the same text
 in Python. A label such as slr-03 is a row of the formula sheet."""
-_STYLE = Config(napoleon_use_param=False, napoleon_custom_sections=[("Attributes", "params_style")])
+_STYLE: Any = Config(
+    napoleon_use_param=False, napoleon_custom_sections=[("Attributes", "params_style")]
+)
 # A result's other fields are its working parts.
 _READABLE_FIELD = re.compile(r"\b(float|int|str|bool|Series|DataFrame|FTest)\b")
 _METHODS = (property, cached_property, FunctionType)
@@ -126,7 +128,7 @@ def _parameters(function: Any) -> str:
 
 
 def _doc(thing: Any) -> str:
-    return str(NumpyDocstring(inspect.getdoc(thing) or "", _STYLE))  # type: ignore[arg-type]
+    return str(NumpyDocstring(inspect.getdoc(thing) or "", _STYLE))
 
 
 def _directive(role: str, signature: str, body: str) -> str:

@@ -150,7 +150,7 @@ def collinear_ellipse(rows: Pen, slopes: Pen, *, correlation: float, rng: Genera
     slopes.points(*b[:, 0], color=FIT, markersize=6, label="This sample")
     slopes.points(1, 1, color=TRUTH, marker="X", markersize=8, label="Truth")
     se = np.sqrt(
-        mlr.linear_map_covariance(np.array([[1, 0], [1, 1], [1, -1]]), covariance).diagonal()
+        mlr.linear_map_covariance(np.array([[1.0, 0], [1, 1], [1, -1]]), covariance).diagonal()
     )
     return {
         "b₁ and b₂": "{:z.2f} and {:z.2f}".format(*b[:, 0]),

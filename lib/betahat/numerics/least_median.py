@@ -128,7 +128,7 @@ def _redraw(Z: Array, rows: np.ndarray, free: Array, rng: np.random.Generator) -
     batch = _NUMBERS_PER_BATCH // len(Z) + 1
     for start in range(0, len(stuck), batch):
         some = stuck[start : start + batch]
-        reach = np.abs(rng.normal(size=free.shape[1]) @ free[some] @ Z.T)
+        reach = np.abs(rng.normal(size=free.shape[1:2]) @ free[some] @ Z.T)
         useful = reach > 1e-6 * reach.max(axis=1, keepdims=True)
         chosen, candidates = np.nonzero(useful)
         counts = np.bincount(chosen, minlength=len(some))

@@ -97,7 +97,7 @@ class PowerProfile:
         logs, anchor = self._from_top if lam > 0 else self._from_bottom
         projection, powered = self.projection, _power(logs, lam)
         if not self._absorbs_shifts:
-            powered = powered - _power(-np.log(anchor), lam)
+            powered = powered - _power(np.asarray(-np.log(anchor)), lam)
         if projection.weights is not None:
             powered = powered * projection.root_weights
         rounding = projection.rounding**2 * float(powered @ powered)

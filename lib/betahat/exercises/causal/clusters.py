@@ -35,7 +35,7 @@ def _from_pieces(filling: Callable[[Array, Array], Array | float]) -> Callable[.
     def errors(X: Array, y: Array, clusters: Array) -> Array:
         members = clusters == np.unique(clusters)[:, None]
         pieces, C = (members * mlr.residuals(X, y)) @ X, np.linalg.inv(X.T @ X)
-        middle = np.zeros_like(C) + filling(pieces, members.sum(axis=1))
+        middle = np.zeros_like(C) + filling(pieces, members.sum(axis=1, dtype=float))
         return np.sqrt(np.diag(_few_clusters(clusters) * _few_rows(X) * C @ middle @ C))
 
     return errors

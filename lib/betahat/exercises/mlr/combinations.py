@@ -14,7 +14,7 @@ _NEW_JOB = np.array([1, 13, 8000, 50.0])
 
 def _with_combination(rng: np.random.Generator, n: int) -> tuple[Array, Array, Array]:
     X, y = regression(rng, n)
-    return X, y, rng.choice([-3.0, -1, 0.5, 1, 2, 5], size=X.shape[1], replace=False)
+    return X, y, rng.choice(np.array([-3, -1, 0.5, 1, 2, 5]), size=len(X.T), replace=False)
 
 
 def _all_three(frame: pd.DataFrame) -> tuple[Array, Array]:

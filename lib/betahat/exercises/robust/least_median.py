@@ -23,7 +23,7 @@ def _search(score: Callable[[Array], Array]) -> Callable[[Array, Array], Array]:
 
 
 def _last_pair(x: Array, y: Array) -> Array:
-    rows = [np.flatnonzero(x != x[-1])[-1], -1]
+    rows = [int(np.flatnonzero(x != x[-1])[-1]), -1]
     return lines.lms_line(x[rows], y[rows])
 
 

@@ -127,7 +127,7 @@ PREDICTION_INTERVAL = Function(
         Mistake(
             "1 added in place of s²",
             lambda x, y, at, level: _around_line(
-                x, y, at, level, np.hypot(1, slr.mean_se(x, y, at))
+                x, y, at, level, np.sqrt(1 + slr.mean_se(x, y, at) ** 2)
             ),
             "This adds 1 to the square of mean_se. In the formula that 1 is multiplied by s²: "
             "what is the variance of the new error?",

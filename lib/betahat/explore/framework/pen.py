@@ -85,7 +85,7 @@ class Pen:
     def straight(self, intercept: ArrayLike, slope: ArrayLike, **style: Any) -> None:
         """One straight line, or many, across the whole of a panel with linear axes."""
         left, right = self.axes.get_xlim()
-        y0, y1 = (np.add(intercept, np.multiply(slope, x)) for x in (left, right))
+        y0, y1 = (np.add(intercept, np.asarray(slope) * x) for x in (left, right))
         self.segments(left, y0, right, y1, **_LINE | style)
 
     def vertical(self, x: ArrayLike, **style: Any) -> None:
@@ -137,7 +137,7 @@ class Pen:
 
     def histogram(self, values: ArrayLike, *, bins: int = 40, **style: Any) -> None:
         """A density, in bins that span the panel. Values off the panel keep their share of it."""
-        counts, edges = np.histogram(values, bins, range=self.axes.get_xlim())
+        counts, edges = np.histogram(np.asarray(values), bins, range=self.axes.get_xlim())
         density = counts / (np.size(values) * np.diff(edges))
         self.band(edges.repeat(2)[1:-1], 0, density.repeat(2), **{"alpha": 0.45} | style)
 

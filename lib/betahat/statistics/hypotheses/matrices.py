@@ -45,7 +45,7 @@ def equal_pair(i: int, j: int, *, k: Count) -> Array:
     >>> bh.hypotheses.equal_pair(2, 3, k=4)
     array([[ 0.,  0.,  1., -1.]])
     """
-    rows = zero_coefficients(np.array([i, j]), k=k)
+    rows = zero_coefficients(np.array([i, j], dtype=float), k=k)
     return rows[:1] - rows[1:]
 
 

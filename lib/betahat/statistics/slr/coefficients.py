@@ -169,7 +169,7 @@ def _test(
     null: float,
     alternative: Alternative,
 ) -> TTest:
-    se, noise = np.sqrt(variance_of(x, error_variance(x, y))), rounding_in(y) ** 2
+    se, noise = float(np.sqrt(variance_of(x, error_variance(x, y)))), rounding_in(y) ** 2
     if sse(x, y) <= noise:
         # On an exact line t is infinite or 0/0, and must not be a ratio of rounding errors.
         se, estimate = 0, null if (estimate - null) ** 2 <= variance_of(x, noise) else estimate

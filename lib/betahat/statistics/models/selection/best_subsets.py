@@ -129,12 +129,13 @@ class BestSubsets(Result):
     def _all_sizes(self) -> dict[str, Any]:
         candidates, sse = self._candidates, self._sse
         n, intercept = len(candidates.design.X), candidates.design.intercept
-        k = np.array([intercept + len(candidates.columns_of(each)) for each in self._subsets])
+        sizes = [intercept + len(candidates.columns_of(each)) for each in self._subsets]
+        k = np.array(sizes, dtype=float)
         return {
             "terms": [candidates.names(each) for each in self._subsets],
             **candidates.scores(sse, k),
             "cp": selection.mallows_cp(sse, sse[-1] / (n - k[-1]) or np.nan, n, k),
-            "k": k,
+            "k": sizes,
         }
 
     @property
