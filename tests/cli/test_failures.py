@@ -17,7 +17,7 @@ def test_a_missing_extra_is_named(betahat, monkeypatch, words, extra):
     monkeypatch.setattr("betahat.cli.failures.find_spec", lambda name: None)
     result = betahat(*words)
     assert result.exit_code == 1
-    assert f"'{extra}' extra. To add it, run: python -m pip install " in result.stderr
+    assert f"'{extra}' extra. To add it, run: " in result.stderr
 
 
 @pytest.mark.parametrize(

@@ -28,4 +28,5 @@ def test_an_extra_comes_from_where_betahat_came_from(tmp_path, monkeypatch, orig
         (tmp_path / "direct_url.json").write_text(json.dumps(origin))
     found = [PathDistribution(tmp_path)]
     monkeypatch.setattr("betahat.cli.installation.distributions", lambda name: found)
-    assert command_to_add("lab") == f"python -m pip install {requirement}"
+    monkeypatch.setattr("sys.executable", "/my env/python")
+    assert command_to_add("lab") == f'"/my env/python" -m pip install {requirement}'

@@ -1,6 +1,7 @@
 """How to add an extra to this very installation, wherever it came from."""
 
 import json
+import sys
 from importlib.metadata import distributions
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -8,7 +9,9 @@ from urllib.request import url2pathname
 
 def command_to_add(extra: str) -> str:
     """Never by name alone, which a package index could answer with a stranger's package."""
-    return f"python -m pip install {_requirement(extra)}"
+    # By its path, since this environment need not be the active one.
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    return f"{python} -m pip install {_requirement(extra)}"
 
 
 def _requirement(extra: str) -> str:

@@ -58,7 +58,7 @@ class Shell(InteractiveShell):
         pipe, merged = subprocess.PIPE, subprocess.STDOUT
         with subprocess.Popen(command, shell=True, stdout=pipe, stderr=merged) as process:
             assert process.stdout
-            text = io.TextIOWrapper(process.stdout, errors="replace")
+            text = io.TextIOWrapper(process.stdout, encoding="utf-8", errors="replace")
             while chunk := text.read(8192):
                 sys.stdout.write(chunk)
         self.user_ns["_exit_code"] = process.returncode
