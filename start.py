@@ -25,20 +25,26 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # Written last, so an interrupted set-up has none and starts again.
 STAMP = VENV / "betahat-installed"
+PLACE = os.fsencode(ROOT) + b"\n"
 
 
 def fingerprint():
-    """Changes when the environment must: new requirements, or a moved checkout."""
-    recipe = LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)
-    return hashlib.sha256(recipe).digest()
+    """Where the checkout is, and then a digest that changes with its requirements."""
+    recipe = LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes()
+    return PLACE + hashlib.sha256(recipe).digest()
 
 
 def set_up():
-    if PYTHON.exists() and STAMP.exists() and STAMP.read_bytes() == fingerprint():
+    stamp = STAMP.read_bytes() if PYTHON.exists() and STAMP.exists() else b""
+    if stamp == fingerprint():
         return
-    print(f"Setting up {VENV}. This takes a few minutes, once.", flush=True)
-    # Not sys.executable, which may be inside the folder that is about to be cleared.
-    step("make the environment", sys._base_executable, "-m", "venv", "--clear", VENV)
+    if stamp.startswith(PLACE):
+        # In place, so that packages installed by hand stay.
+        print(f"Bringing {VENV} up to date.", flush=True)
+    else:
+        print(f"Setting up {VENV}. This takes a few minutes, once.", flush=True)
+        # Not sys.executable, which may be inside the folder that is about to be cleared.
+        step("make the environment", sys._base_executable, "-m", "venv", "--clear", VENV)
     install = (PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "--no-deps")
     step("install the requirements", *install, "--no-compile", "-r", LOCK)
     step("install betahat", *install, "--no-build-isolation", "-e", ROOT)

@@ -1,7 +1,6 @@
 """What every chapter must satisfy. A new notebook in solutions/ is tested without an edit here."""
 
 import re
-import sys
 from types import SimpleNamespace
 from unittest.mock import Mock
 
@@ -70,10 +69,11 @@ def test_an_untouched_notebook_runs_to_the_end_with_nothing_attempted(master, tm
 
 
 @pytest.mark.parametrize(("loaded", "installs"), [([], 0), (["google.colab"], 1)])
-def test_the_first_cell_installs_betahat_only_on_colab(monkeypatch, loaded, installs):
+def test_the_first_cell_installs_betahat_only_on_colab(monkeypatch, tmp_path, loaded, installs):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "betahat-1-py3-none-any.whl").touch()
     cell = next(cell for cell in read_cells(COURSE.masters()[0]) if cell.is_code)
     code, shell = TransformerManager().transform_cell(cell.source), Mock()
-    with monkeypatch.context() as patch:
-        patch.setitem(sys.modules, "sys", SimpleNamespace(modules=loaded))
-        exec(code, {"get_ipython": lambda: shell})
+    names = {"get_ipython": lambda: shell, "sys": SimpleNamespace(modules=loaded)}
+    exec(code.replace("import sys", ""), names)
     assert [call.args[0] for call in shell.run_line_magic.call_args_list] == ["pip"] * installs

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -37,3 +38,14 @@ def test_a_slip_in_a_notebook_shows_its_line_and_no_traceback_through_betahat(ce
     line, error = shown.strip().splitlines()
     assert cell in line
     assert message in error
+
+
+def test_results_and_verdicts_print_where_there_is_only_ascii():
+    program = (
+        "import betahat as bh; fit = bh.ols('wait ~ duration', bh.datasets.load('faithful'));"
+        "print(fit, fit.diagnose(), bh.evaluate('slr.slope', ...), bh.datasets.about('faithful'))"
+    )
+    narrow = os.environ | {"PYTHONIOENCODING": "ascii"}
+    shown = subprocess.check_output([sys.executable, "-c", program], env=narrow)
+    assert b"R? = 0.8115" in shown
+    assert b"H?rdle" in shown

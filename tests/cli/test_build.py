@@ -71,4 +71,4 @@ def test_the_address_reaches_the_badges_and_every_notebook(betahat, small_course
     settings.write_text("")
     assert betahat("build").exit_code == 0
     assert readme.read_text() == unset
-    assert all(read_cells(path)[1].source.endswith("./betahat-*.whl") for path in notebooks)
+    assert all(read_cells(path)[1].source.endswith("./betahat-*-any.whl") for path in notebooks)

@@ -29,3 +29,11 @@ def test_a_timeout_must_be_positive(betahat):
     result = betahat("grade", "01_sums", "--timeout", "0")
     assert result.exit_code == 1
     assert "--timeout is 0" in result.output
+
+
+def test_a_folder_whose_name_cannot_be_decoded_is_named(betahat, tmp_path):
+    betahat("init", tmp_path / "class", "--chapters", "01_sums")
+    (tmp_path / "class/submitted/zo\udceb/01_sums").mkdir(parents=True)
+    result = betahat("grade", "01_sums", "--course", tmp_path / "class")
+    assert result.exit_code == 1
+    assert "submitted/zo  is not in this system's encoding" in result.stderr

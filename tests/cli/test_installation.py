@@ -20,6 +20,10 @@ from betahat.cli.installation import command_to_add
             {"url": "https://example.org/b.whl", "archive_info": {}},
             '"betahat[lab] @ https://example.org/b.whl"',
         ),
+        (
+            {"url": "file:///clone", "vcs_info": {"vcs": "git", "commit_id": "c0ffee"}},
+            '"betahat[lab] @ git+file://localhost/clone@c0ffee"',
+        ),
         (None, '".[lab]" (in your copy of the repository)'),
     ],
 )

@@ -25,6 +25,7 @@ def test_it_opens_the_first_notebook_behind_a_token_and_stops_when_told(start_la
     assert f"/lab/tree/00_start/{COURSE.masters()[0].name}" in server.get("").url
     kernel = json.load(server.get("api/kernelspecs"))["kernelspecs"]["python3"]
     assert kernel["spec"]["argv"][0] != "elsewhere"
+    assert b"[E " not in server.log.read_bytes()
     with pytest.raises(HTTPError, match="403"):
         server.get("api/contents", token=False)
     server.process.terminate()

@@ -95,9 +95,10 @@ def test_set_up_is_repeated_only_after_a_failure_or_a_new_lock(load_start, monke
     statuses += [0, 1]
     with pytest.raises(SystemExit, match="Could not install the requirements"):
         start.set_up()
-    for change in ["", "six==1.17.0\n"]:
+    # A new lock takes two steps, since the environment is not made again.
+    for change, steps in [("", 3), ("six==1.17.0\n", 2)]:
         start.LOCK.write_text(start.LOCK.read_text() + change)
-        statuses += [0, 0, 0]
+        statuses += [0] * steps
         start.set_up()
         start.set_up()
         assert statuses == []

@@ -5,10 +5,9 @@ import shutil
 import venv
 
 import pytest
-from manual import blocks
+from manual import COMMIT, blocks
 
 FROM_GIT, FROM_A_WHEEL, PUBLISH = blocks("docs/install.md")
-COMMIT = "git init -q; git add .; git -c user.name=a -c user.email=a@example.org commit -qm all"
 
 
 @pytest.mark.skipif(not os.environ.get("CI"), reason="it downloads packages; set CI=true to run it")
@@ -17,12 +16,14 @@ def test_from_the_light_install_to_a_graded_class(terminal, checkout, tmp_path, 
     terminal.scripts = tmp_path / "empty/bin"
     # pip keeps its own home, for its settings and its cache.
     quick = "export PIP_COMPILE=0"
-    terminal.run(f"{COMMIT}; {quick}; {FROM_GIT}", checkout, own_home=False)
+    terminal.run(f"git init -q; {COMMIT}; {quick}; {FROM_GIT}", checkout, own_home=False)
     mine = slope_notebook.with_wrong_slope(terminal.home)
     assert slope_notebook.mistake in terminal.run(f"betahat check {mine.name}", statuses=[1])
     for command, extra in [("lab", "lab"), ("init class", "grading"), ("site book", "site")]:
         refusal = terminal.run(f"betahat {command}", statuses=[1])
-        assert f'install "betahat[{extra}] @ git+{checkout.as_uri()}@' in refusal
+        assert f'install "betahat[{extra}] @ git+file://localhost{checkout}@' in refusal
+    # pip accepts the line as it is printed.
+    terminal.run(f"{refusal.partition('run: ')[2].strip()} --dry-run --no-deps", own_home=False)
 
     terminal.run(f"{quick}; pip uninstall -y betahat; {FROM_A_WHEEL}", checkout, own_home=False)
     shutil.rmtree(checkout)

@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 
@@ -54,6 +55,27 @@ def test_an_upgrade_brings_what_is_new_and_keeps_every_answer(course, work):
     (work / FIRST).rename(work / "00_start/mine.ipynb")
     assert bring_up_to_date(course, work) == Update(added=[FIRST])
     assert contents(work)[:2] == ["my answers", "second edition"]
+
+
+@pytest.mark.parametrize(
+    ("saved", "is_work"),
+    [
+        ({"source": ["x = ", "..."], "outputs": [{"text": "ran"}], "execution_count": 1}, False),
+        ({"source": "x = 1"}, True),
+        ({"source": "x = ... "}, True),
+        ({"attachments": {"sketch.png": {}}}, True),
+    ],
+)
+def test_running_a_notebook_is_not_work_but_any_typing_is(course, tmp_path, saved, is_work):
+    cell = {"cell_type": "code", "source": "x = ..."}
+    publish(course, FIRST, json.dumps({"cells": [cell]}))
+    bring_up_to_date(course, tmp_path / "work")
+    mine = json.dumps({"cells": [cell | saved], "metadata": {"language_info": {}}})
+    (tmp_path / "work" / FIRST).write_text(mine)
+    assert bring_up_to_date(course, tmp_path / "work") == Update()
+    publish(course, FIRST, "second edition")
+    bring_up_to_date(course, tmp_path / "work")
+    assert contents(tmp_path / "work")[0] == (mine if is_work else "second edition")
 
 
 def test_a_chapter_that_leaves_the_course_stays_in_the_folder(course, work):

@@ -15,6 +15,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+COMMIT = "git add .; git -c user.name=a -c user.email=a@example.org commit -qm all"
 _PATIENCE = 600
 
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from html import escape
 from typing import Literal
 
+from betahat.printing import Printable
+
 Status = Literal["passed", "wrong", "not attempted"]
 
 # The mark carries the meaning; the colour of the edge only repeats it.
@@ -11,7 +13,7 @@ _LOOKS = {"passed": ("✓", "#009e73"), "wrong": ("✗", "#d55e00"), "not attemp
 
 
 @dataclass(frozen=True, repr=False)
-class Verdict:
+class Verdict(Printable):
     """How an answer fared: ``passed``, the ``mistake`` by name (or None), and the ``message``."""
 
     status: Status

@@ -21,7 +21,9 @@ def _requirement(extra: str) -> str:
         return f'".[{extra}]" (in your copy of the repository)'
     origin = json.loads(records[0])
     if git := origin.get("vcs_info"):
-        return f'"betahat[{extra}] @ git+{origin["url"]}@{git["commit_id"]}"'
+        # Older versions of pip take no address without a host.
+        address = origin["url"].replace("file:///", "file://localhost/")
+        return f'"betahat[{extra}] @ git+{address}@{git["commit_id"]}"'
     url = urlsplit(origin["url"])
     if url.scheme != "file":
         return f'"betahat[{extra}] @ {origin["url"]}"'

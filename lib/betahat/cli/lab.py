@@ -27,7 +27,7 @@ def lab(
 ) -> None:
     """Open the course in JupyterLab.
 
-    Brings in new notebooks, and new editions of those that you have never saved. Your work stays.
+    Brings in new notebooks, and new editions of those that you have not typed in. Your work stays.
     Options such as --port 8890 or --no-browser go to JupyterLab.
     """
     require_extra("lab", "jupyterlab")
@@ -55,6 +55,9 @@ def lab(
 
     if "root_dir" not in chosen.ServerApp:
         options.append(f"--ServerApp.root_dir={folder}")
+    if "root" not in chosen.CourseDirectory:
+        # Otherwise nbgrader's extension, where it is installed, logs an alarming error.
+        options.append(f"--CourseDirectory.root={folder}")
     if "default_url" not in chosen.LabApp:
         first = course.masters()[0].relative_to(course.master_folder)
         options.append(f"--LabApp.default_url=/lab/tree/{quote(first.as_posix())}")
@@ -68,7 +71,7 @@ def lab(
 def _report(update: Update, folder: Path) -> None:
     typer.echo(f"Your work is in {folder} (new notebooks: {len(update.added)}).")
     if update.renewed:
-        typer.echo(f"Brought up to date, since you had not used them: {listing(update.renewed)}.")
+        typer.echo(f"Unused, so brought up to date: {listing(update.renewed)}.")
     if update.kept:
         typer.echo(
             f"Left as you saved them, though there is a newer edition: {listing(update.kept)}. "

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from betahat.errors import BetahatError, unknown_name
+from betahat.printing import Printable
 
 __all__ = ["about", "load", "names"]
 
@@ -15,7 +16,7 @@ _FOLDER = Path(__file__).parent / "sets"
 
 
 @dataclass(frozen=True, repr=False)
-class About:
+class About(Printable):
     """What a data set holds, where it came from, and the terms of its use."""
 
     title: str

@@ -17,8 +17,10 @@ import sys
 if "google.colab" in sys.modules and "betahat" not in sys.modules:
     {}"""
 _FROM_A_WHEEL = """\
-# First upload betahat's wheel (the .whl file), in the Files pane on the left.
-    %pip install --quiet ./betahat-*.whl"""
+from pathlib import Path
+
+    assert any(Path().glob("betahat-*-any.whl")), "First upload betahat's .whl file, under Files."
+    %pip install --quiet ./betahat-*-any.whl"""
 _BADGES = re.compile(r"(<!-- badges\b.*?-->\n).*?(<!-- end of badges -->)", re.DOTALL)
 
 

@@ -7,9 +7,10 @@ from hashlib import sha256
 from pathlib import Path
 
 from betahat.errors import BetahatError
+from betahat.notebooks.cells import parse_cells
 from betahat.notebooks.chapters import Course, course_around
 
-# The digest of each notebook as it was handed over. A copy that still has it holds no work.
+# The digest of each notebook's cells as they were handed over. A copy that has it holds no work.
 _GIVEN = Path(".betahat", "given.json")
 _FORMAT = 1
 
@@ -80,4 +81,10 @@ def _given(folder: Path) -> dict[str, str]:
 
 
 def _digest(content: bytes) -> str:
+    """Of all that can be typed or pasted. JupyterLab saves a notebook that was only opened."""
+    with suppress(BetahatError):
+        cells = parse_cells(content, "")
+        content = json.dumps(
+            [(cell.kind, cell.source, cell.attachments) for cell in cells]
+        ).encode()
     return sha256(content).hexdigest()

@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from betahat.printing import Printable
+
 _MOST_ROWS = 60
 
 
 @dataclass(frozen=True, repr=False)
-class Summary:
+class Summary(Printable):
     """A title, then lines of text and tables in the order given. Empty lines are skipped."""
 
     title: str
@@ -40,7 +42,7 @@ class Summary:
         )
 
 
-class Result(ABC):
+class Result(Printable, ABC):
     """The base of every result: a ``@dataclass(frozen=True, repr=False, eq=False)``."""
 
     @abstractmethod

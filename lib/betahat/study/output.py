@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from betahat.printing import Printable
+
 
 @dataclass(frozen=True, repr=False)
-class Markdown:
+class Markdown(Printable):
     """The course's own text, with its maths and code."""
 
     text: str
@@ -19,15 +21,14 @@ class Markdown:
         return self.text
 
 
-def show(thing: object) -> None:
+def show(thing: Printable) -> None:
     """Put it in the cell's output, or print it."""
     if _shell():
         from IPython.display import display
 
         display(thing)
     else:
-        encoding = sys.stdout.encoding or "utf-8"
-        print(repr(thing).encode(encoding, "replace").decode(encoding))
+        print(thing)
 
 
 def show_once_per_cell(note: Markdown) -> None:

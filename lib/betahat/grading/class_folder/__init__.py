@@ -3,7 +3,9 @@
 import glob
 import hmac
 import os
+import re
 import secrets
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -55,7 +57,14 @@ class ClassFolder:
         pattern = self.submitted("*", chapter).parts
         place = pattern.index("*")
         found = Path(*pattern[:place]).glob("/".join(["[!.]*", *pattern[place + 1 :]]))
-        return sorted(path.parts[place] for path in found if path.is_dir())
+        students = sorted(path.parts[place] for path in found if path.is_dir())
+        # Python keeps the bytes that it cannot decode as these, which no gradebook can store.
+        if unread := [each for each in students if re.search("[\udc80-\udcff]", each)]:
+            raise BetahatError(
+                f"The name of {Path(*pattern[:place], unread[0])} is not in this system's "
+                f"encoding, {sys.getfilesystemencoding()}. Rename it, or use a UTF-8 locale."
+            )
+        return students
 
     def chapters(self) -> list[str]:
         return sorted(folder.name for folder in self.source(".").glob("[!.]*/"))
