@@ -15,6 +15,7 @@ from betahat.notebooks.address import Address
 from betahat.notebooks.chapters import Course
 
 _PICTURES = (".png", ".svg", ".jpg")
+_SHOWS_A_SOLUTION = "docs/exercises.md"
 
 
 def write_sources(
@@ -29,7 +30,7 @@ def write_sources(
     pages, chapters, manual = scratch / "pages", course_map(course), {}
     for path in sorted((course.root / "docs").rglob("[!.]*")):
         name = path.relative_to(course.root).as_posix()
-        if path.suffix == ".md" and "/." not in name:
+        if path.suffix == ".md" and "/." not in name and name != _SHOWS_A_SOLUTION:
             text = path.read_text(encoding="utf-8")
             manual[name] = formula_sheet(text, chapters) if name == FORMULA_SHEET else text
         elif path.suffix in _PICTURES:

@@ -83,8 +83,6 @@ def _given(folder: Path) -> dict[str, str]:
 def _digest(content: bytes) -> str:
     """Of all that can be typed or pasted. JupyterLab saves a notebook that was only opened."""
     with suppress(BetahatError):
-        cells = parse_cells(content, "")
-        content = json.dumps(
-            [(cell.kind, cell.source, cell.attachments) for cell in cells]
-        ).encode()
+        typed = [(cell.kind, cell.source, cell.attachments) for cell in parse_cells(content, "")]
+        content = json.dumps(typed).encode()
     return sha256(content).hexdigest()
