@@ -73,7 +73,9 @@ def main(arguments):
         sys.exit("Stopped. Run this again to finish setting up.")
     if arguments[:1] == ["test"]:
         os.chdir(ROOT)
-        hand_over("pytest", *arguments[1:])
+        # The tests fill the cores, so their linear algebra must not try to.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        hand_over("pytest", "-n=auto", "--maxprocesses=4", "--dist=worksteal", *arguments[1:])
     else:
         hand_over("betahat.cli", "lab", *arguments)
 

@@ -109,7 +109,7 @@ def test_set_up_is_repeated_only_after_a_failure_or_a_new_lock(load_start, monke
     [
         ([], ("betahat.cli", "lab")),
         (["work", "--port", "1"], ("betahat.cli", "lab", "work", "--port", "1")),
-        (["test", "-k", "slope"], ("pytest", "-k", "slope")),
+        (["test", "-x"], ("pytest", "-n=auto", "--maxprocesses=4", "--dist=worksteal", "-x")),
     ],
 )
 def test_further_arguments_are_passed_on(load_start, monkeypatch, tmp_path, words, command):
