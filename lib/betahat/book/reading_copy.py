@@ -59,7 +59,7 @@ def _tagged(node: NotebookNode, *tags: str) -> NotebookNode:
 
 
 def _solved(cell: Cell) -> NotebookNode:
-    answer = model_answer(str(cell.grade_id).replace("-", ".", 1))
+    answer = model_answer(cell.exercise)
     if cell.is_code:
         code = answer.removeprefix("```python\n").removesuffix("\n```")
         return _tagged(new_code_cell(code), "model-answer")

@@ -1,6 +1,5 @@
 """Running notebooks side by side, each in a kernel of this Python."""
 
-import os
 from collections.abc import Iterator, Mapping
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 from logging import NullHandler, getLogger
@@ -9,7 +8,6 @@ from subprocess import DEVNULL
 from threading import Event
 from typing import Any
 
-from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
@@ -17,6 +15,7 @@ from nbformat import NotebookNode
 
 from betahat.cores import usable_cores
 from betahat.errors import BetahatError
+from betahat.notebooks.this_python import ThisPython
 
 _SECONDS_PER_CELL = 600
 # A kernel takes some 300 MB, and a container may see far more cores than it has memory for.
@@ -32,8 +31,6 @@ def run_notebooks(
     notebooks: Mapping[str, NotebookNode], scratch: Path, environment: Mapping[str, str]
 ) -> Iterator[str]:
     """Fill in the notebooks' outputs, and yield each one's name as it finishes."""
-    # Finding the kernel imports ipykernel, whose older versions print a debugger's warning.
-    os.environ.setdefault("PYDEVD_DISABLE_FILE_VALIDATION", "1")
     stop = Event()
 
     def stop_if_asked(**_: Any) -> None:
@@ -43,11 +40,9 @@ def run_notebooks(
     def run(name: str) -> str:
         folder = (scratch / name).with_suffix("")
         folder.mkdir(parents=True)
-        # With no folders to search, the only kernel is the Python that runs this code.
-        kernels = KernelSpecManager(kernel_dirs=[])
         client = NotebookClient(
             notebooks[name],
-            km=AsyncKernelManager(kernel_spec_manager=kernels),
+            km=AsyncKernelManager(kernel_spec_manager=ThisPython()),
             timeout=_SECONDS_PER_CELL,
             shutdown_kernel="immediate",
             store_widget_state=False,

@@ -31,6 +31,11 @@ class Cell:
         return "\n".join(line.rstrip() for line in self.source.strip().splitlines())
 
     @property
+    def exercise(self) -> str:
+        """The exercise that an answer or its test belongs to, such as ``slr.slope``."""
+        return str(self.grade_id).removesuffix("-check").replace("-", ".", 1)
+
+    @property
     def is_code(self) -> bool:
         return self.kind == "code"
 

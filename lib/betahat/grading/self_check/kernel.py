@@ -1,7 +1,6 @@
 """Running cells in a real kernel, so that one bad cell costs only itself."""
 
 import os
-import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -12,10 +11,10 @@ from subprocess import DEVNULL
 from typing import Any
 
 from jupyter_client.blocking.client import BlockingKernelClient
-from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from jupyter_client.manager import KernelManager
 
 from betahat.errors import BetahatError
+from betahat.notebooks.this_python import ThisPython
 
 SECONDS_PER_CELL = 30  # As nbgrader allows.
 _SECONDS_TO_STOP = 3
@@ -108,17 +107,9 @@ def _with_output(outcome: Outcome, content: dict[str, Any]) -> Outcome:
     return replace(outcome, shown=(outcome.shown + text)[:_MOST_CHARACTERS])
 
 
-class _ThisPython(KernelSpecManager):
-    """Jupyter's own spec for it imports ipykernel here, and an old one then prints warnings."""
-
-    def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
-        command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
-        return KernelSpec(argv=command, language="python")
-
-
 @contextmanager
 def _kernel(folder: Path, environment: Mapping[str, str]) -> Iterator[_Kernel]:
-    manager = KernelManager(kernel_spec_manager=_ThisPython())
+    manager = KernelManager(kernel_spec_manager=ThisPython())
     manager.start_kernel(
         extra_arguments=["--HistoryManager.hist_file=:memory:"],
         cwd=str(folder),

@@ -82,7 +82,7 @@ def mark_notebook(course: Course, path: Path, *, seconds: float = SECONDS_PER_CE
             first_line = cell.source.strip().splitlines()[0]
             notes.append(f"The cell that starts `{first_line:.60}` failed. {_explained(outcome)}")
     essays = [cell for cell in master.released if cell.is_graded and not cell.is_test]
-    written = {_name(cell): cell.points for cell in essays}
+    written = {cell.exercise: cell.points for cell in essays}
     return MarkSheet(
         [marks[name] for name in dict.fromkeys(order) if name in marks], written, notes
     )
@@ -127,11 +127,7 @@ def _mark(test: Cell, outcome: Outcome) -> Mark:
         status, message = Status.WRONG, f"nbgrader takes a warning as a failure:\n{outcome.stderr}"
     else:
         status, message = Status.PASSED, ""
-    return Mark(_name(test), status, test.points, message)
-
-
-def _name(cell: Cell) -> str:
-    return str(cell.grade_id).removesuffix("-check").replace("-", ".", 1)
+    return Mark(test.exercise, status, test.points, message)
 
 
 def _explained(outcome: Outcome) -> str:

@@ -1,0 +1,13 @@
+"""The kernel that runs a notebook with the Python that betahat is installed in."""
+
+import sys
+
+from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
+
+
+class ThisPython(KernelSpecManager):
+    """Jupyter's own spec for it imports ipykernel here, and an old one then prints warnings."""
+
+    def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
+        command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+        return KernelSpec(argv=command, language="python")
