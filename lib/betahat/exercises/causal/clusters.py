@@ -82,17 +82,17 @@ CLUSTERED_SE = Function(
             lambda X, y, clusters: (
                 _se(X, y, clusters) / np.sqrt(_few_clusters(clusters) * _few_rows(X))
             ),
-            "The sandwich is right, but the factor a is missing.",
+            "The factor a is missing.",
         ),
         Mistake(
             "no correction for clusters",
             lambda X, y, clusters: _se(X, y, clusters) / np.sqrt(_few_clusters(clusters)),
-            "The factor a has two parts. You have the one that counts rows.",
+            "The factor a has two parts. This lacks the one that counts clusters.",
         ),
         Mistake(
             "no correction for coefficients",
             lambda X, y, clusters: _se(X, y, clusters) / np.sqrt(_few_rows(X)),
-            "The factor a has two parts. You have the one that counts clusters.",
+            "The factor a has two parts. This lacks the one that counts rows and coefficients.",
         ),
         Mistake(
             "rows counted as clusters",
@@ -126,12 +126,14 @@ CLUSTERED_SE = Function(
         Mistake(
             "a cluster added once per row",
             _from_pieces(lambda u, sizes: (u.T * sizes) @ u),
-            "Each cluster is added as often as it has rows. Loop over the distinct labels.",
+            "Here each cluster counts as often as it has rows. Each distinct label should count "
+            "once.",
         ),
         Mistake(
             "last cluster only",
             _from_pieces(lambda u, sizes: np.outer(u[-1], u[-1])),
-            "Only the last cluster counts. Does your loop add to the total, or replace it?",
+            "This is what the last cluster gives alone. The filling is a sum over all the "
+            "clusters.",
         ),
         Mistake(
             "correction outside the root",

@@ -39,7 +39,8 @@ OMITTED_BIAS = Function(
         Mistake(
             "mixed divisors",
             lambda x, w, gamma: gamma * np.cov(x, w)[0, 1] / np.var(x),
-            "This is n/(n − 1) times too large: np.cov divides by n − 1, and np.var by n.",
+            "This is n/(n − 1) times too large, as when np.cov, which divides by n − 1, meets "
+            "np.var, which divides by n.",
         ),
         Mistake(
             "not centred",

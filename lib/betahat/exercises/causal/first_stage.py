@@ -92,7 +92,8 @@ FIRST_STAGE_F = Function(
         Mistake(
             "brackets missing",
             _from_sums(lambda short, long, n, k, L: (short - long) / L / long / (n - k - L)),
-            "Python reads a / b / c as a / (b * c). Put the denominator in brackets.",
+            "This is what dividing by the larger fit's degrees of freedom gives, where they "
+            "should divide its sum of squares. Python reads a / b / c as a / (b * c).",
         ),
         Mistake(
             "instruments alone in the second fit",

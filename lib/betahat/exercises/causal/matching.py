@@ -70,7 +70,7 @@ PROPENSITY = Function(
         Mistake(
             "chance of no treatment",
             lambda X, gamma: expit(-X @ gamma),
-            "This falls as the log odds rise. Check the sign in the exponent.",
+            "This falls as the log odds rise. The chance of treatment should rise with them.",
         ),
         Mistake(
             "brackets missing",
@@ -114,7 +114,7 @@ NEAREST = Function(
             "This always picks the highest control. A negative difference is not a small distance.",
         ),
         Mistake(
-            "no absolute value, reversed",
+            "always the lowest control",
             lambda t, c: np.full(len(t), c.argmin()),
             "This always picks the lowest control. A negative difference is not a small distance.",
         ),
@@ -136,7 +136,7 @@ NEAREST = Function(
         Mistake(
             "scores for positions",
             lambda t, c: c[causal.nearest_controls(t, c)],
-            "These are the right controls' scores. Return their positions.",
+            "These are controls' scores. Return their positions.",
         ),
         Mistake(
             "last of the ties",
@@ -151,12 +151,13 @@ NEAREST = Function(
         Mistake(
             "first treated row only",
             lambda t, c: causal.nearest_controls(t, c)[0],
-            "This answers for the first treated score alone. Is the return inside your loop?",
+            "This answers for the first treated score alone. You need one answer for each.",
         ),
         Mistake(
             "no axis",
             lambda t, c: np.abs(t[:, None] - c).argmin(),
-            "This is one position in the whole table of distances. Give argmin an axis.",
+            "This is one position in the whole table of distances, as argmin gives with no axis. "
+            "You need one for each treated score.",
         ),
     ],
     hints=[

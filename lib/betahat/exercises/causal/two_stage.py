@@ -61,8 +61,7 @@ TWO_STAGE = Function(
         Mistake(
             "actual X beside y",
             lambda X, y, Z: inv(_gram(X, Z)) @ X.T @ y,
-            "The inverse is right, but y is multiplied by the actual X, which lets the confounder "
-            "in.",
+            "This is what multiplying y by the actual X gives, which lets the confounder in.",
         ),
         Mistake(
             "no inverse in stage one",
@@ -82,7 +81,8 @@ TWO_STAGE = Function(
         Mistake(
             "spare instruments dropped",
             lambda X, y, Z: pinv(_fitted_x(X, Z[:, : X.shape[1]])) @ y,
-            "This uses only as many columns of Z as X has. The first stage should use them all.",
+            "This is what the first columns of Z give, as many as X has. The first stage should "
+            "use them all.",
         ),
         Mistake(
             "only the last column replaced",
@@ -141,13 +141,13 @@ TWO_STAGE_SE = Function(
         Mistake(
             "actual X inside the inverse",
             lambda X, y, Z: _diagonal_roots(_s2(X, y, Z) * inv(X.T @ X)),
-            "Your s² is right, but this takes credit for all the variation in X. The estimate "
-            "used only a part of it.",
+            "This takes credit for all the variation in X. The estimate used only a part of it.",
         ),
         Mistake(
             "residuals of least squares",
             lambda X, y, Z: _diagonal_roots(mlr.error_variance(X, y) * inv(_gram(X, Z))),
-            "The residuals use the actual X, rightly, but with the least squares coefficients.",
+            "These errors come from the residuals of least squares. Whose coefficients belong in "
+            "the residuals?",
         ),
         Mistake(
             "divided by n",
@@ -197,7 +197,7 @@ TWO_STAGE_SE = Function(
         Mistake(
             "s for s²",
             lambda X, y, Z: _diagonal_roots(np.sqrt(_s2(X, y, Z)) * inv(_gram(X, Z))),
-            "This has s under the root where s² belongs. Was the norm squared?",
+            "This has s under the root where s² belongs.",
         ),
         Mistake(
             "Z inside the inverse",

@@ -88,7 +88,7 @@ QUASI_INTERVAL = Function(
         Mistake(
             "left on the log scale",
             lambda *case: tuple(np.log(_quasi(*case))),
-            "These are right for the coefficient. A rate ratio is its exponential.",
+            "These are on the scale of the coefficient. A rate ratio is its exponential.",
         ),
         Mistake(
             "margin added after exp",
@@ -147,7 +147,7 @@ CLUSTER_ERRORS = Function(
         Mistake(
             "no small-sample factor",
             lambda X, y, mu, c: counts.clustered_errors(X, y, mu, c) / _factor(X, c),
-            "The sandwich is right. It still needs the factor in G, n and k.",
+            "The factor in G, n and k is missing.",
         ),
         Mistake(
             "factor outside the root",

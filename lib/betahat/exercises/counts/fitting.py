@@ -80,12 +80,13 @@ POISSON_FIT = Function(
         Mistake(
             "errors from the rates",
             _with_errors(lambda X, y, t, mu: _cases.errors(X, mu / t)),
-            "The estimates are right. In the errors, W needs the fitted counts, exposure included.",
+            "These errors take W from the fitted rates. It needs the fitted counts, exposure "
+            "included.",
         ),
         Mistake(
             "errors without weights",
             _with_errors(lambda X, y, t, mu: _cases.errors(X, np.ones(len(y)))),
-            "The estimates are right, but the errors come from XᵀX. The information is XᵀWX.",
+            "These errors come from XᵀX. The information is XᵀWX.",
         ),
         Mistake(
             "variances for errors",
@@ -95,13 +96,15 @@ POISSON_FIT = Function(
         Mistake(
             "only one step",
             _one_step,
-            "One Newton step does not reach the maximum. Update the means, and go on.",
+            "This is what one Newton step gives, short of the maximum. The steps must go on, each "
+            "with new means, until the coefficients stop moving.",
         ),
         Mistake(
             "started too low",
             _from_zeros,
-            "The rate is high here, so the first step jumps too far and the means overflow. Start "
-            "the intercept at the log of the common rate.",
+            "This is what a start at 0 gives. Where the rate is high, the first step jumps too "
+            "far and the means overflow. The intercept should start at the log of the common "
+            "rate.",
         ),
     ],
     hints=[

@@ -95,7 +95,7 @@ GLM_FIT = Function(
             _with_errors(
                 lambda X, se, r, h, family: se / _cases.errors(X, h) * _cases.errors(X, h**0)
             ),
-            "The errors come from XᵀX. That is right only for the normal family.",
+            "These errors come from XᵀX. That is right only for the normal family.",
         ),
         Mistake(
             "variances for errors",
@@ -105,7 +105,8 @@ GLM_FIT = Function(
         Mistake(
             "least squares for every family",
             lambda X, y, family: glm_estimates(X, y, "normal"),
-            "The family is not used. It chooses the mean and the weights.",
+            "This is least squares, whatever the family. The family should choose the mean and "
+            "the weights.",
         ),
     ],
     hints=[

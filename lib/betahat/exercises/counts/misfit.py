@@ -38,7 +38,7 @@ DEVIANCE_RESIDUALS = Function(
         Mistake(
             "signs lost",
             lambda y, mu: np.abs(deviance_residuals(y, mu)),
-            "The sizes are right. A count below its mean needs a negative residual.",
+            "None of these is negative. A count below its mean needs a negative residual.",
         ),
         Mistake(
             "no square root",
@@ -125,12 +125,12 @@ EXPECTED_FREQUENCIES = Function(
         Mistake(
             "the tail left out",
             lambda mu, top: _rows_expected_at(mu, np.arange(top + 1.0)),
-            "The last value is for exactly `top`. It should cover every count from there up.",
+            "Your last value is for exactly `top`. It should cover every count from there up.",
         ),
         Mistake(
             "the tail starts too late",
             lambda mu, top: np.delete(expected_frequencies(mu, top + 1), top),
-            "The last value leaves out `top` itself. `sf(c)` is the chance of more than c.",
+            "Your last value leaves out `top` itself. `sf(c)` is the chance of more than c.",
         ),
         Mistake(
             "no last value",

@@ -88,12 +88,14 @@ AR1_FIT = Function(
         Mistake(
             "s² from the untransformed residuals",
             _with_plain_residuals,
-            "The coefficients are right. Take s² from the residuals of the transformed rows.",
+            "This s² comes from the original rows. Take it from the residuals of the transformed "
+            "rows.",
         ),
         Mistake(
             "standard errors of the untransformed rows",
             lambda X, y, rho: (_fit_after(prais_winsten)(X, y, rho)[0], mlr.standard_errors(X, y)),
-            "The coefficients are right. Take the standard errors from the transformed rows too.",
+            "These standard errors come from the original rows. Take them from the transformed "
+            "rows.",
         ),
     ],
     hints=[
@@ -177,7 +179,7 @@ ESTIMATE_RHO = Function(
         Mistake(
             "Jacobian subtracted",
             _jacobian(-0.5),
-            "The term in log(1 − ρ²) is added. It is negative, and keeps ρ away from ±1.",
+            "The term in log(1 − ρ²) should be added. It is negative, and keeps ρ away from ±1.",
         ),
         Mistake(
             "lowest likelihood",

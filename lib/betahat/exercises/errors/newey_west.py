@@ -80,12 +80,13 @@ NEWEY_WEST_SE = Function(
         Mistake(
             "diagonal counted twice",
             _errors_with_weights(lambda gaps, lags: _bartlett(gaps, lags) * np.where(gaps, 1, 2)),
-            "Lag 0 was added together with its transpose. It belongs in the sum only once.",
+            "Lag 0 counts twice here, as when it is added to its transpose. It belongs in the sum "
+            "only once.",
         ),
         Mistake(
             "no correction",
             lambda X, y, lags: _se(X, y, lags) / _df_correction(X) ** 0.5,
-            "The sandwich is right, but the factor n/(n − k) is missing.",
+            "The factor n/(n − k) is missing.",
         ),
     ],
     hints=[

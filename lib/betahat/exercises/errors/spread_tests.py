@@ -127,7 +127,7 @@ WHITE_TEST = Function(
         Mistake(
             "no products",
             lambda X, y: _n_r2_test(np.column_stack([X, X**2]), mlr.residuals(X, y) ** 2),
-            "The squares are there, but not the products of two different predictors.",
+            "This leaves out the products of two different predictors.",
         ),
         Mistake(
             "redundant columns counted",

@@ -43,7 +43,7 @@ CALIBRATION = Function(
         Mistake(
             "middles of the bins",
             lambda y, p, bins: _per_bin((own := bin_of(p, bins)), (own + 0.5) / bins, y),
-            "The first array holds the bins' middles. The rows may crowd at one end of a bin.",
+            "Your first array holds the bins' middles. The rows may crowd at one end of a bin.",
         ),
         Mistake(
             "empty bins kept",
@@ -56,7 +56,7 @@ CALIBRATION = Function(
                 calibration(y, p, bins)[0],
                 *_per_bin(bin_of(p, bins), y, how=np.sum),
             ),
-            "The second array counts the yeses. A probability must be compared with their share.",
+            "Your second array counts the yeses. A probability must be compared with their share.",
         ),
         Mistake(
             "share predicted right",

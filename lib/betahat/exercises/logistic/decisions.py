@@ -35,8 +35,8 @@ RULE_RATES = Function(
         Mistake(
             "shares of the predictions",
             lambda y, p, t: (y[p >= t].mean(), 1 - y[p < t].mean()),
-            "These divide by the rows predicted yes and no, so the first is the precision. "
-            "Divide by the rows that really were.",
+            "These are shares of the rows predicted yes and no, so your first is the precision. "
+            "You need shares of the rows that really were.",
         ),
         Mistake(
             "shares of all the rows",
@@ -51,7 +51,8 @@ RULE_RATES = Function(
         Mistake(
             "the false positive rate",
             lambda y, p, t: (rates(y, p, t)[0], 1 - rates(y, p, t)[1]),
-            "The second value is the share of the 0s that the rule gets wrong.",
+            "Your second value is the share of the 0s that the rule gets wrong. Which 0s "
+            "does specificity count?",
         ),
         Mistake(
             "a tie predicted no",
@@ -61,7 +62,7 @@ RULE_RATES = Function(
         Mistake(
             "threshold fixed at a half",
             lambda y, p, t: rates(y, p, 0.5),
-            "This always cuts at 0.5. Use the threshold that is passed in.",
+            "This always cuts at 0.5. The cut should be at the threshold that is passed in.",
         ),
     ],
     hints=[
@@ -155,12 +156,14 @@ AREA_UNDER_ROC = Function(
         Mistake(
             "ties count for nothing",
             lambda y, p: np.mean(_gaps(y, p) > 0),
-            "A model that gives everyone one probability would score 0. A tie is worth a half.",
+            "If ties count for nothing, a model that gives everyone one probability scores 0. A "
+            "tie is worth a half.",
         ),
         Mistake(
             "ties count in full",
             lambda y, p: np.mean(_gaps(y, p) >= 0),
-            "A model that gives everyone one probability would score 1. A tie is worth a half.",
+            "If ties count in full, a model that gives everyone one probability scores 1. A tie "
+            "is worth a half.",
         ),
         Mistake(
             "ties left out",

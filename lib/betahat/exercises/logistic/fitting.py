@@ -68,7 +68,8 @@ NEWTON_STEP = Function(
         Mistake(
             "a step downhill",
             lambda X, y, b: 2 * b - binary.newton_step(X, y, b),
-            "The step has the wrong sign. The residual is y − p, and we are climbing.",
+            "This step has the wrong sign. We are climbing the log-likelihood, so it should go "
+            "uphill.",
         ),
         Mistake(
             "no weights",
@@ -130,43 +131,45 @@ LOGISTIC_FIT = Function(
         Mistake(
             "only one step",
             _stopped_after(1),
-            "This stops after one step. Does each step start where the last one ended?",
+            "This is what one step gives. Each step must start where the last one ended, until "
+            "the coefficients stop moving.",
         ),
         Mistake(
             "only two steps",
             _stopped_after(2),
-            "This stops after two steps, while the coefficients are still moving.",
+            "This is what two steps give, while the coefficients are still moving.",
         ),
         Mistake(
             "variances for standard errors",
             _with_errors(lambda X, y, b: standard_errors(X, b) ** 2),
-            "The estimates are right. The diagonal of a covariance matrix holds variances.",
+            "Your errors are variances, which is what the diagonal of a covariance matrix holds.",
         ),
         Mistake(
             "multiplied by s",
             _with_errors(_times_s),
-            "The estimates are right. There is no σ to estimate here: p fixes each row's variance.",
+            "These errors are multiplied by an s. There is no σ to estimate here: p fixes each "
+            "row's variance.",
         ),
         Mistake(
             "weights of the start",
             _with_errors(lambda X, y, b: standard_errors(X, 0 * b)),
-            "The estimates are right, but the errors use the weights at b = 0. Take the last ones.",
+            "These errors use the weights at b = 0. They need the weights at the final estimates.",
         ),
         Mistake(
             "errors with no weights",
             _with_errors(lambda X, y, b: standard_errors(X, 0 * b) / 2),
-            "The estimates are right, but the errors come from XᵀX. Where is W?",
+            "These errors come from XᵀX. Where is W?",
         ),
         Mistake(
             "only the diagonal inverted",
             _with_errors(lambda X, y, b: binary.information(X, b).diagonal() ** -0.5),
-            "The estimates are right. Invert the whole matrix first, and then take its diagonal.",
+            "These errors come from the reciprocals of the diagonal. Invert the whole matrix "
+            "first, and then take its diagonal.",
         ),
         Mistake(
             "information not inverted",
             _with_errors(lambda X, y, b: binary.information(X, b).diagonal() ** 0.5),
-            "The estimates are right, but these errors grow with n. More information means less "
-            "variance.",
+            "These errors grow with n. More information means less variance.",
         ),
     ],
     hints=[

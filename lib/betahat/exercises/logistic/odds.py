@@ -23,8 +23,8 @@ SHIFTED_PROBABILITY = Function(
         Mistake(
             "odds ratio taken for a risk ratio",
             lambda p, ratio: p * ratio,
-            "The result is the probability times the ratio, which can pass 1. Multiply the odds, "
-            "and turn the new odds alone back into a probability.",
+            "Your result equals the probability times the ratio, which can pass 1. The ratio "
+            "multiplies the odds, and the new probability depends on the new odds alone.",
         ),
         Mistake(
             "left as odds",
@@ -34,7 +34,8 @@ SHIFTED_PROBABILITY = Function(
         Mistake(
             "probability taken for odds",
             lambda p, ratio: ratio * p / (1 + ratio * p),
-            "The way back is right, but p was never turned into odds.",
+            "This is what p gives when it stands in for the odds. What odds go with a probability "
+            "p?",
         ),
         Mistake(
             "ratio added to the log odds",

@@ -83,22 +83,25 @@ DROP_TEST = Function(
         Mistake(
             "the lower tail",
             _with_p_value(lambda fall, q, n, k: chdtr(q, fall)),
-            "G is right. A large G is the evidence, so the p-value is the area above it.",
+            "This p-value is the area below G. A large G is the evidence, so you need the area "
+            "above it.",
         ),
         Mistake(
             "one degree of freedom",
             _with_p_value(lambda fall, q, n, k: chdtrc(1, fall)),
-            "G is right. Each dropped column brings a degree of freedom.",
+            "This p-value has one degree of freedom, whatever q is. Each dropped column brings "
+            "one.",
         ),
         Mistake(
             "the residual degrees of freedom",
             _with_p_value(lambda fall, q, n, k: chdtrc(n - k, fall)),
-            "G is right. Its degrees of freedom count the coefficients tested, and not the rows.",
+            "The degrees of freedom of G count the coefficients tested, and not the rows.",
         ),
         Mistake(
             "p-value doubled",
             _with_p_value(lambda fall, q, n, k: 2 * chdtrc(q, fall)),
-            "G is right. Slopes of either sign raise it, so one tail already covers both.",
+            "This p-value is doubled. Slopes of either sign raise G, so one tail already covers "
+            "both.",
         ),
     ],
     hints=[

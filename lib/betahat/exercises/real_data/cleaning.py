@@ -125,7 +125,8 @@ REPEATS = Function(
         Mistake(
             "compared with itself",
             lambda keys: np.ones(len(keys), bool),
-            "Every row is marked, since every row equals itself. Look only at those before it.",
+            "Every row is marked, as happens when a row is compared with itself. Only the rows "
+            "before it count.",
         ),
     ],
     hints=[

@@ -68,12 +68,13 @@ COMPLETE_CASE_ERRORS = Function(
         Mistake(
             "all the rows counted",
             lambda X, y: _with_divisor(X, y, len(y) - X.shape[1]),
-            "The fit is right, but its degrees of freedom count rows that it never used.",
+            "These degrees of freedom count the incomplete rows too, which have no part in the "
+            "fit.",
         ),
         Mistake(
             "coefficients not counted",
             lambda X, y: _with_divisor(X, y, _complete(X, y).sum()),
-            "The rows are right. The SSE is divided by their number less the k coefficients.",
+            "This divides the SSE by the number of complete rows. Take off the k coefficients.",
         ),
         Mistake(
             "blanks filled with 0",
@@ -88,7 +89,7 @@ COMPLETE_CASE_ERRORS = Function(
         Mistake(
             "coefficients returned",
             lambda X, y: mlr.coefficients(X[_complete(X, y)], y[_complete(X, y)]),
-            "The rows are right, but these are the coefficients. Return their standard errors.",
+            "These are the coefficients. Return their standard errors.",
         ),
     ],
     hints=[

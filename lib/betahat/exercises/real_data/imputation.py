@@ -192,7 +192,7 @@ NOISY_FILL = Function(
         Mistake(
             "variance for deviation",
             lambda X, y, z: _with_spread(X, y, z, _s(X, y) ** 2),
-            "The noise is multiplied by s², which is in squared units.",
+            "This noise is multiplied by s², which is in squared units.",
         ),
         Mistake(
             "the spread of y",
@@ -207,7 +207,7 @@ NOISY_FILL = Function(
         Mistake(
             "coefficients not counted",
             lambda X, y, z: _with_divisor(X, y, z, len(_seen(X, y)[1])),
-            "s² divides the SSE by the observed rows less the k coefficients.",
+            "This s² divides the SSE by the number of observed rows. Take off the k coefficients.",
         ),
         Mistake(
             "observed values replaced too",
@@ -217,7 +217,8 @@ NOISY_FILL = Function(
         Mistake(
             "only the imputed values",
             lambda X, y, z: _noisy_fill(X, y, z)[np.isnan(y)],
-            "These are right for the blanks. Return the whole column, with them in their places.",
+            "These are the imputed values alone. Return the whole column, with them in their "
+            "places.",
         ),
         Mistake(
             "draws from other rows",

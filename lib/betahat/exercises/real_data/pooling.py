@@ -71,7 +71,7 @@ RUBIN = Function(
         Mistake(
             "variance returned",
             _with_total_variance(lambda W, B, m: (W + (1 + 1 / m) * B) ** 2),
-            "The second number is T. The standard error is its square root.",
+            "Your second number is a variance. The standard error is its square root.",
         ),
     ],
     hints=[
@@ -120,7 +120,7 @@ SHIFTED_MEAN = Function(
         Mistake(
             "nothing shifted",
             lambda copies, blank, delta: _shifted(copies, blank, 0),
-            "This is the result for delta = 0. Are the shifted copies the ones that you analyse?",
+            "This is the result for delta = 0. The shift must reach the copies that are analysed.",
         ),
         Mistake(
             "errors from before the shift",
@@ -148,7 +148,8 @@ SHIFTED_MEAN = Function(
             lambda copies, blank, delta: missing.rubins_rules(
                 *_means(copies + delta * blank, ddof=0)
             ),
-            "Each copy's standard deviation has the divisor n − 1. `np.std` needs `ddof=1`.",
+            "Each copy's standard deviation should have the divisor n − 1. `np.std` needs "
+            "`ddof=1`.",
         ),
     ],
     hints=[

@@ -146,7 +146,8 @@ PIPELINE = Function(
         Mistake(
             "one mean for every column",
             lambda Z, y, Z_new: _predicted(Z, y, Z_new, np.nanmean(Z)),
-            "This is the mean of the whole array. Each column needs its own: give `axis=0`.",
+            "This fills the blanks with the mean of the whole array. Each column needs its own, "
+            "as `axis=0` gives.",
         ),
         Mistake(
             "blanks filled with 0",
@@ -161,7 +162,8 @@ PIPELINE = Function(
         Mistake(
             "incomplete training rows dropped",
             _complete_cases,
-            "The new rows are filled well. Fill the training rows too, and fit to all of them.",
+            "This is the fit to the complete training rows alone. Their blanks need filling too, "
+            "so that every row is used.",
         ),
         Mistake("no intercept", _no_ones, "The fit needs a column of ones, in both tables."),
     ],

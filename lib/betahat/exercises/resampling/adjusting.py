@@ -86,7 +86,8 @@ PERMUTED_F = Function(
         Mistake(
             "whole rows shuffled",
             lambda small, big, y, orders: _f(small, big, np.tile(y, (len(orders), 1))),
-            "Every draw is the F of the real data. Moving whole rows changes no fit.",
+            "Every draw here is the F of the real data, as when nothing is shuffled or whole rows "
+            "move together. Only the residuals should move.",
         ),
     ],
     hints=[

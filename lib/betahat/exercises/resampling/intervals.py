@@ -106,13 +106,13 @@ BASIC_INTERVAL = Function(
         Mistake(
             "errors added",
             lambda draws, estimate, level: _ends(draws, level),
-            "This adds the errors to the estimate, which gives the percentile interval again. "
-            "The truth is the estimate minus its error.",
+            "This is the percentile interval again, which adding the errors to the estimate "
+            "gives. The truth is the estimate minus its error.",
         ),
         Mistake(
             "ends not exchanged",
             lambda draws, estimate, level: 2 * estimate - _ends(draws, level),
-            "The two numbers are right. But the largest error gives the lower end.",
+            "Your ends are in reverse order. The largest error gives the lower end.",
         ),
         Mistake(
             "errors measured from the draws' mean",

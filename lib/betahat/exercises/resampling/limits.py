@@ -51,7 +51,8 @@ CLUSTER_DRAWS = Function(
         Mistake(
             "rows taken to be in order",
             lambda X, y, cluster, drawn: fits(X, y, (_rows(np.sort(cluster), g) for g in drawn)),
-            "A cluster's rows need not lie together. Find them with `cluster == g`.",
+            "This is what the rows give if they are taken to be sorted by cluster. A cluster's "
+            "rows need not lie together: they are those with `cluster == g`.",
         ),
         Mistake(
             "one row from each cluster",
@@ -64,7 +65,7 @@ CLUSTER_DRAWS = Function(
                 any_fit(X[rows], y[rows])
                 for rows in (_rows(cluster, drawn[: m + 1].ravel()) for m in range(len(drawn)))
             ],
-            "Each resample still holds the rows of those before it. Start its list afresh.",
+            "Each resample here still holds the rows of those before it. Each should start afresh.",
         ),
     ],
     hints=[

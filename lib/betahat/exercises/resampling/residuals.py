@@ -44,7 +44,8 @@ RESIDUAL_DRAWS = Function(
         Mistake(
             "residuals not enlarged",
             _drawing_from(lambda r, n, k: r - r.mean()),
-            "Residuals are smaller than errors, so these draws vary too little. Use the pool u.",
+            "Residuals are smaller than errors, so these draws vary too little. The pool u must "
+            "be enlarged.",
         ),
         Mistake(
             "residuals not centred",

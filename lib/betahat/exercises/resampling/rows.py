@@ -42,7 +42,8 @@ ROW_DRAWS = Function(
         Mistake(
             "the same fit every time",
             lambda X, y, rows: [any_fit(X, y) for _ in rows],
-            "Every draw is the fit to the original data. Where are the row numbers used?",
+            "Every draw here is the fit to the original data. Each should be the fit to its own "
+            "resample's rows.",
         ),
         Mistake(
             "draws averaged",
@@ -52,7 +53,7 @@ ROW_DRAWS = Function(
         Mistake(
             "only the first resample",
             lambda X, y, rows: fits(X, y, rows)[0],
-            "This is the first resample's fit alone. Does the return come inside the loop?",
+            "This is the first resample's fit alone. You need one fit for each resample.",
         ),
         Mistake(
             "the original inverse kept",

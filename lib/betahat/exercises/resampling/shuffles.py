@@ -129,7 +129,7 @@ SHUFFLE_P_VALUE = Function(
         Mistake(
             "signs kept",
             lambda draws, observed: (1 + np.sum(draws >= observed - _TIE)) / (1 + len(draws)),
-            "This test is one-sided. Compare distances from 0.",
+            "This p-value is one-sided. Compare distances from 0.",
         ),
         Mistake(
             "observed sign kept",

@@ -92,7 +92,8 @@ BACKFIT = Function(
         Mistake(
             "one sweep only",
             lambda S1, S2, y, sweeps: _backfit(S1, S2, y, 1),
-            "This is the result of one sweep. Is the return, or the start at 0, inside the loop?",
+            "This is what one sweep gives. Every sweep must run, each from the curves that the "
+            "last one left.",
         ),
     ],
     hints=[

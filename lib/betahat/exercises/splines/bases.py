@@ -55,17 +55,17 @@ TRUNCATED_BASIS = Function(
         Mistake(
             "hinges at every degree",
             lambda x, knots, d: _powers_and(x, d, _past(x, knots)),
-            "The knots' columns have the power 1, which puts a corner in the curve.",
+            "Your knots' columns have the power 1, which puts a corner in the curve.",
         ),
         Mistake(
             "always cubed",
             lambda x, knots, d: _powers_and(x, d, _past(x, knots) ** 3),
-            "The knots' columns are cubes whatever the degree.",
+            "Your knots' columns are cubes whatever the degree.",
         ),
         Mistake(
             "no column of ones",
             lambda *case: truncated_power_basis(*case)[:, 1:],
-            "The powers start at 0, which gives the column of ones.",
+            "The powers should start at 0, which gives the column of ones.",
         ),
         Mistake(
             "highest power missing",
@@ -185,7 +185,8 @@ NATURAL_PREDICT = Function(
         Mistake(
             "last d not subtracted",
             _predicting(lambda x, knots: _powers_and(x, 1, _bends(x, knots)[:, :-1])),
-            "The number of columns is right, but each is still a parabola beyond the last knot.",
+            "This is what the d columns give with nothing subtracted. Each is still a parabola "
+            "beyond the last knot.",
         ),
         Mistake(
             "straight on the left only",
@@ -215,7 +216,7 @@ NATURAL_PREDICT = Function(
         Mistake(
             "fitted values returned",
             lambda x, y, knots, new: _natural(x, y, knots, x),
-            "These are the fits at x. Build the same columns for x_new.",
+            "These are the fits at x. The predictions need the same columns at x_new.",
         ),
     ],
     hints=[

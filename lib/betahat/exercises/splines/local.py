@@ -63,7 +63,8 @@ LOCAL_LINE = Function(
         Mistake(
             "a neighbour too many",
             lambda x, y, x0, q: splines.local_line(x, y, x0, min(q + 1, len(x))),
-            "Positions count from 0, so the q-th smallest distance is at position q − 1.",
+            "This window reaches one row too far. The q-th smallest distance is at position q − "
+            "1, counting from 0.",
         ),
         Mistake(
             "equal weights",
@@ -73,7 +74,8 @@ LOCAL_LINE = Function(
         Mistake(
             "weights squared",
             _weighted_by(lambda u: np.asarray(splines.tricube(u)) ** 2),
-            "Multiplying the rows by w weights their squares by w². Multiply by its root.",
+            "Each row counts as w² here. A factor on a row is squared in the SSE, so it should be "
+            "the root of w.",
         ),
         Mistake(
             "far rows not cut off",

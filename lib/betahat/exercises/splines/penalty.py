@@ -141,7 +141,7 @@ LAM_FOR_DF = Function(
         Mistake(
             "the logarithm returned",
             lambda *case: np.log10(splines.lam_for_df(*case)),
-            "This is the power of ten that you searched over. Return lam itself.",
+            "This is the logarithm of lam, to base 10. Return lam itself.",
         ),
         Mistake(
             "the wrong half kept",
