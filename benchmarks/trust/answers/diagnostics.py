@@ -288,7 +288,7 @@ WRONG = [
         "diagnostics.vif",
         "no intercept",
         lambda Z: 1 / unexplained(Z, ones=False),
-        "no intercept, centred total",
+        "regressions through 0",
     ),
     Wrong(
         "diagnostics.vif",

@@ -43,7 +43,8 @@ SAMPLE_VARIANCE = Function(
         Mistake(
             "always zero",
             lambda y: np.sum(centre(y)) ** 2 / (len(y) - 1),
-            "Deviations from a mean always add up to 0. Are you squaring them before you add?",
+            "This is always 0, as the sum of the deviations from a mean is. The formula adds up "
+            "their squares.",
         ),
         Mistake(
             "the standard deviation",

@@ -42,21 +42,22 @@ VIF = Function(
             trap="trap-45",
         ),
         Mistake(
-            "no intercept, centred total",
+            "regressions through 0",
             lambda Z: _inflation_without_ones(Z) * Z.var(axis=0) / np.mean(Z**2, axis=0),
-            "These come from regressions forced through 0. Z has no column of ones: add one.",
+            "These come from regressions forced through 0. Z has no column of ones, so each "
+            "regression needs one beside the other columns.",
             trap="trap-45",
         ),
         Mistake(
             "the R² itself",
             lambda Z: 1 - 1 / diagnostics.variance_inflation(Z),
-            "These are the right values of R². An inflation factor is never below 1.",
+            "These are the values of R². An inflation factor is never below 1.",
         ),
         Mistake(
             "not inverted",
             lambda Z: 1 / diagnostics.variance_inflation(Z),
-            "This is the share of each predictor that is its own. Does less of it mean more "
-            "variance, or less?",
+            "This is 1 − R², the share of each predictor that is its own. Less of it means more "
+            "variance. Is all of it under a division, in brackets?",
         ),
         Mistake(
             "R² squared again",

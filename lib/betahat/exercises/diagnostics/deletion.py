@@ -64,7 +64,8 @@ STUDENTIZED = Function(
         Mistake(
             "leverage left out of the divisor",
             lambda X, y: studentized(X, y) * np.sqrt(slack(X)),
-            "You have the right s for each row. A residual's spread also depends on its leverage.",
+            "This divides each residual by an estimate of σ alone. A residual's spread also "
+            "depends on its leverage.",
         ),
         Mistake(
             "no root of 1 − h",
@@ -86,8 +87,8 @@ STUDENTIZED = Function(
         Mistake(
             "no root of the correction",
             lambda X, y: studentized(X, y) ** 2 / standardized(X, y),
-            "The factor that turns e into t is a ratio of standard deviations. Yours is a ratio "
-            "of variances.",
+            "The factor that turns e into t is a ratio of standard deviations. This is what a "
+            "ratio of variances gives.",
         ),
         Mistake(
             "correction upside down",

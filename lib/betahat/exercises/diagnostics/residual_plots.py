@@ -84,8 +84,7 @@ PARTIAL_RESIDUALS = Function(
         Mistake(
             "coefficient before j",
             lambda X, y, j: mlr.residuals(X, y) + mlr.coefficients(X, y)[j - 1] * X[:, j],
-            "The column is right, but its coefficient is that of column j − 1. The intercept is "
-            "b[0].",
+            "This takes the coefficient of column j − 1. The intercept is b[0].",
         ),
         Mistake(
             "intercept left in",
@@ -152,7 +151,8 @@ QQ_POINTS = Function(
         Mistake(
             "one offset for every n",
             lambda values: _qq_with(values, 1 / 2),
-            "This is right for larger samples. What is a when there are 10 values or fewer?",
+            "This uses the offset of larger samples for every n. What is a when there are 10 "
+            "values or fewer?",
         ),
         Mistake(
             "no offset",
@@ -167,12 +167,13 @@ QQ_POINTS = Function(
         Mistake(
             "3/8 for every n",
             lambda values: _qq_with(values, 3 / 8),
-            "This is right for small samples. What is a when there are more than 10 values?",
+            "This uses the offset of small samples for every n. What is a when there are more than "
+            "10 values?",
         ),
         Mistake(
             "10 counted as large",
             lambda values: _qq_with(values, 3 / 8 if len(values) < 10 else 1 / 2),
-            "This is right except for exactly 10 values. Which offset do they take?",
+            "This counts exactly 10 values as a large sample. Which offset do they take?",
         ),
         Mistake(
             "offsets exchanged",
@@ -182,13 +183,13 @@ QQ_POINTS = Function(
         Mistake(
             "ranks counted from 0",
             lambda values: _qq_with(values, 3 / 8 if len(values) <= 10 else 1 / 2, first=0),
-            "The first share is negative, so it has no quantile. Python counts from 0; where does "
+            "Your first share is negative, so it has no quantile. Python counts from 0; where does "
             "i start?",
         ),
         Mistake(
             "values rescaled",
             lambda values: (_qq(values)[0], np.sort(centre(values)) / values.std()),
-            "You have centred and scaled the values. Plot them as they come.",
+            "These values are centred and scaled. Plot them as they come.",
         ),
     ],
     hints=[

@@ -82,7 +82,7 @@ INDICATORS = Function(
         Mistake(
             "column of ones included",
             lambda group, baseline: mlr.design_matrix(_indicators(group, baseline)),
-            "The indicators are right. The column of ones is added later, so leave it out.",
+            "This includes a column of ones. That is added later, so leave it out.",
         ),
         Mistake(
             "baseline marked",
@@ -92,7 +92,7 @@ INDICATORS = Function(
         Mistake(
             "level numbers in place of ones",
             lambda group, baseline: _indicators(group, baseline) * group[:, None],
-            "The right places are marked, but with the level's number. An indicator is 0 or 1.",
+            "This marks each row with its level's number. An indicator is 0 or 1.",
         ),
         Mistake(
             "a row deleted",
@@ -152,13 +152,14 @@ CONTRAST_SE = Function(
         Mistake(
             "covariance left out",
             lambda X, y, i, j: se_with(estimated_covariance(X, y), i, j, covariances=0),
-            "This would be right for uncorrelated estimates. These come from the same rows.",
+            "This treats the two estimates as uncorrelated, but they come from the same rows.",
             trap="trap-27",
         ),
         Mistake(
             "covariance added",
             lambda X, y, i, j: se_with(estimated_covariance(X, y), i, j, covariances=2),
-            "This is the standard error of the sum. Does shared noise grow or cancel in a gap?",
+            "This is the standard error of the sum, so look at your signs. Does shared noise grow "
+            "or cancel in a gap?",
         ),
         Mistake(
             "covariance counted once",

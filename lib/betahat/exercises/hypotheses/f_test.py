@@ -65,13 +65,15 @@ F_STATISTIC = Function(
         Mistake(
             "restricted SSE underneath",
             lambda X, y, A: _over_restricted_mse(X, y, A, df=len(y) - X.shape[1]),
-            "The degrees of freedom are the full fit's, but the SSE underneath is not.",
+            "This has the restricted fit's SSE underneath. Which fit's SSE has n − k degrees of "
+            "freedom?",
             trap="trap-33",
         ),
         Mistake(
             "not divided by q",
             lambda X, y, A: _f(X, y, A) * len(A),
-            "This is right only when A has one row. Each restriction costs some fit by chance.",
+            "This is q times F, where q counts the rows of A. Each restriction costs some fit by "
+            "chance.",
         ),
         Mistake(
             "columns of A counted",
@@ -112,7 +114,7 @@ F_STATISTIC = Function(
         Mistake(
             "degrees of freedom swapped",
             lambda X, y, A: _f(X, y, A) * (len(A) / (len(y) - X.shape[1])) ** 2,
-            "Each sum of squares is divided by the other's degrees of freedom.",
+            "This divides each sum of squares by the other's degrees of freedom.",
         ),
         Mistake(
             "restricted degrees of freedom",

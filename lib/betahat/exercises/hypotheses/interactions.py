@@ -67,18 +67,19 @@ SLOPE_AT = Function(
         Mistake(
             "standard error of b₁ alone",
             lambda X, y, at: (_slope_at(X, y, at)[0], _slope_at(X, y, 0)[1]),
-            "The slope is right, but b₃ is an estimate too, and brings its own uncertainty.",
+            "Your standard error is that of b₁ alone. b₃ is an estimate too, and brings its own "
+            "uncertainty.",
         ),
         Mistake(
             "covariance left out",
             lambda X, y, at: _slope_with(X, y, at, covariances=0, weight=at**2),
-            "The slope is right, but its standard error treats b₁ and b₃ as uncorrelated.",
+            "Your standard error treats b₁ and b₃ as uncorrelated.",
             trap="trap-27",
         ),
         Mistake(
             "variance for standard error",
             lambda X, y, at: (_slope_at(X, y, at)[0], _slope_at(X, y, at)[1] ** 2),
-            "The slope is right. The second number is in the square of its units.",
+            "Your second number is a variance, in the square of the slope's units.",
         ),
         Mistake(
             "x₂'s own term included",
@@ -108,32 +109,35 @@ SLOPE_AT = Function(
         Mistake(
             "at left out of the standard error",
             lambda X, y, at: _slope_with(X, y, at, covariances=2, weight=1),
-            "The slope is right, but the standard error is that of b₁ + b₃. What multiplies b₃?",
+            "Your standard error is that of b₁ + b₃. What multiplies b₃?",
         ),
         Mistake(
             "weight not squared",
             lambda X, y, at: _slope_with(X, y, at, covariances=2 * at, weight=at),
-            "The slope is right. What happens to a variance when you multiply b₃ by a number?",
+            "Look at b₃'s term in the standard error. What happens to a variance when you multiply "
+            "b₃ by a number?",
         ),
         Mistake(
             "covariance counted once",
             lambda X, y, at: _slope_with(X, y, at, covariances=at, weight=at**2),
-            "The slope is right. Multiply out (u + v)²: how many cross terms are there?",
+            "Your standard error counts the covariance once. Multiply out (u + v)²: how many cross "
+            "terms are there?",
         ),
         Mistake(
             "covariance with the wrong sign",
             lambda X, y, at: _slope_with(X, y, at, covariances=-2 * at, weight=at**2),
-            "The slope is right. The minus sign belonged to a difference, and this is a sum.",
+            "Your standard error subtracts the covariance. The minus sign belonged to a "
+            "difference, and this is a sum.",
         ),
         Mistake(
             "standard errors added",
             lambda X, y, at: (_slope_at(X, y, at)[0], mlr.standard_errors(X, y) @ [0, 1, 0, at]),
-            "The slope is right, but standard errors do not combine as the estimates do.",
+            "This combines the standard errors as if they were estimates. Work with variances.",
         ),
         Mistake(
             "slope alone",
             lambda X, y, at: _slope_at(X, y, at)[0],
-            "The slope is right. Return its standard error too, after a comma.",
+            "This is the slope alone. Return its standard error too, after a comma.",
         ),
         *_slips.variance_slips(lambda ratio, *case: tuple(np.sqrt([1, ratio]) * _slope_at(*case))),
     ],

@@ -164,8 +164,8 @@ THREE_PIECES = Function(
         Mistake(
             "restricted residual as the middle piece",
             lambda X, y, A: tuple(_pieces(X, y, A) + np.array([0, mlr.sse(X, y), 0])),
-            "The middle number measures y − ŷ_A, which is two of the pieces together. "
-            "Which two points does the middle piece join?",
+            "Your middle number measures y − ŷ_A, which is two of the pieces together. Which two "
+            "points does the middle piece join?",
             trap="trap-30",
         ),
         Mistake(
@@ -186,7 +186,7 @@ THREE_PIECES = Function(
         Mistake(
             "full fit as the first piece",
             lambda X, y, A: (y @ y - mlr.sse(X, y), *_pieces(X, y, A)[1:]),
-            "The first number measures ŷ, which already contains the middle piece.",
+            "Your first number measures ŷ, which already contains the middle piece.",
         ),
         Mistake(
             "lengths not squared",
@@ -196,32 +196,33 @@ THREE_PIECES = Function(
         Mistake(
             "restricted residual as the last piece",
             lambda X, y, A: (*_pieces(X, y, A)[:2], hypotheses.restricted_sse(X, y, A)),
-            "The last number measures y − ŷ_A, which is two legs. Where does the last leg start?",
+            "Your last number measures y − ŷ_A, which is two legs. Where does the last leg start?",
         ),
         Mistake(
             "restricted residual as the first piece",
             lambda X, y, A: (hypotheses.restricted_sse(X, y, A), *_pieces(X, y, A)[1:]),
-            "The first number is the restricted fit's SSE. The first leg is that fit itself.",
+            "Your first number is the restricted fit's SSE. The first leg is that fit itself.",
         ),
         Mistake(
             "total as the first piece",
             lambda X, y, A: (y @ y, *_pieces(X, y, A)[1:]),
-            "The first number measures y, the whole walk. Where does the first leg end?",
+            "Your first number measures y, the whole walk. Where does the first leg end?",
         ),
         Mistake(
             "first piece measured from the mean",
             lambda X, y, A: (np.sum((_legs(X, y, A)[0] - y.mean()) ** 2), *_pieces(X, y, A)[1:]),
-            "The first number measures ŷ_A from the mean of y. The walk starts at 0.",
+            "Your first number measures ŷ_A from the mean of y. The walk starts at 0.",
         ),
         Mistake(
             "coefficients in place of fits",
             _coefficient_pieces,
-            "The first two numbers measure coefficients. The legs join vectors of n fitted values.",
+            "Your first two numbers measure coefficients. The legs join vectors of n fitted "
+            "values.",
         ),
         Mistake(
             "last two pieces swapped",
             lambda X, y, A: tuple(_pieces(X, y, A)[[0, 2, 1]]),
-            "The numbers are right, but the residual is the last leg of the walk.",
+            "Your last two numbers have changed places. The residual is the last leg of the walk.",
         ),
         Mistake(
             "summed before squaring",

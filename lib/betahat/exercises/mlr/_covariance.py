@@ -61,12 +61,13 @@ def covariance_mistakes(finish: Callable[..., Array]) -> list[Mistake]:
         slip(
             "s² outside the root",
             lambda X, y: mlr.coefficient_covariance(X, mlr.error_variance(X, y) ** 2),
-            "This is s times too large, so doubling y would quadruple it. Is s² under your root?",
+            "This is s times the standard error, so doubling y would quadruple it. Is s² under "
+            "your root?",
         ),
         slip(
             "s under the root",
             lambda X, y: mlr.coefficient_covariance(X, mlr.error_variance(X, y) ** 0.5),
-            "The error variance has had its root taken twice. Doubling y should double the answer.",
+            "This has the root of s where s belongs. Doubling y should double the answer.",
         ),
         slip(
             "the variance of y for s²",

@@ -6,4 +6,7 @@ ENTRY_BY_ENTRY = (
 ONE_DF_TOO_FEW = "The error has one degree of freedom too few. X.shape[1] already counts the ones."
 ONE_DF_TOO_MANY = "The error has one degree of freedom too many. The intercept was estimated too."
 DIVISOR_OF_A_LINE = "That divisor belongs to a line. How many coefficients does this fit estimate?"
-UNDO_ONCE = "To get b on its own, undo that matrix exactly once: by inv or by solve, not both."
+UNDO_ONCE = (
+    "This multiplies by the matrix that has to be undone. Undo it exactly once: by inv or by "
+    "solve, not both."
+)

@@ -30,7 +30,7 @@ DESIGN_MATRIX = Function(
         Mistake(
             "ones placed last",
             lambda P: np.column_stack([P, np.ones(len(P))]),
-            "This would fit, but with the intercept last. In this course it is coefficient 0.",
+            "This puts the intercept last. In this course it is coefficient 0.",
         ),
         Mistake(
             "zeros for ones",
@@ -94,7 +94,7 @@ COEFFICIENTS = Function(
         Mistake(
             "intercept dropped",
             lambda X, y: mlr.coefficients(X, y)[1:],
-            "These are the right slopes. Return a coefficient for every column, the ones included.",
+            "This has the slopes only. Return a coefficient for every column, the ones included.",
         ),
         Mistake(
             "ones removed before fitting",

@@ -52,7 +52,7 @@ OVERALL_F = Function(
         Mistake(
             "SSR not divided",
             lambda X, y: _over_mse(X, y, mlr.ssr(X, y), 1),
-            "This is right for one predictor only. With more, SSR and MSR differ.",
+            "This has SSR where MSR belongs. With more than one predictor, they differ.",
         ),
         Mistake(
             "sums for mean squares",

@@ -32,7 +32,7 @@ HAT_MATRIX = Function(
         Mistake(
             "inverse left out",
             lambda X: X @ (X.T @ X) @ X.T,
-            "The order is right, but the matrix in the middle has not been inverted.",
+            "This has XᵀX itself in the middle. H needs its inverse.",
         ),
         Mistake(
             "stopped at the coefficients",
@@ -63,8 +63,8 @@ HAT_MATRIX = Function(
         Mistake(
             "factors out of order",
             lambda X: np.eye(X.shape[1]),
-            "This is the k by k identity: XᵀX has met its own inverse. The order of "
-            "factors matters.",
+            "This is the k by k identity, as when XᵀX meets its own inverse. The order of factors "
+            "matters.",
         ),
     ],
     hints=[

@@ -35,7 +35,7 @@ MAP_COVARIANCE = Function(
         Mistake(
             "covariances ignored",
             lambda A, S: (A * S.diagonal()) @ A.T,
-            "This is right only for uncorrelated entries. Use all of Sigma, not just its diagonal.",
+            "This treats the entries as uncorrelated. Use all of Sigma, not just its diagonal.",
         ),
         Mistake(
             "Sigma left out",
@@ -45,7 +45,7 @@ MAP_COVARIANCE = Function(
         Mistake(
             "the variances only",
             lambda A, S: mlr.linear_map_covariance(A, S).diagonal(),
-            "These are the right variances. Return the whole matrix, covariances included.",
+            "These are the variances alone. Return the whole matrix, covariances included.",
         ),
         Mistake(
             "A squared entry by entry",
@@ -142,7 +142,7 @@ STANDARD_ERRORS = Function(
         Mistake(
             "intercept dropped",
             lambda X, y: mlr.standard_errors(X, y)[1:],
-            "These are right for the slopes. The intercept has a standard error too.",
+            "These cover the slopes only. The intercept has a standard error too.",
         ),
     ],
     hints=[

@@ -118,7 +118,8 @@ AIC = Function(
         Mistake(
             "log-likelihood not doubled",
             lambda sse, n, k: 2 * (k + 1) - selection.log_likelihood(sse, n),
-            "The penalty for the parameters is doubled here, but the measure of fit is not.",
+            "This counts the log-likelihood once. AIC doubles the measure of fit, as it does the "
+            "penalty.",
         ),
         Mistake(
             "brackets missing",
@@ -138,7 +139,8 @@ AIC = Function(
         Mistake(
             "arguments swapped in the log-likelihood",
             lambda sse, n, k: aic_from(n, sse, k),
-            "This swaps the SSE and n. In which order does log_likelihood take them?",
+            "This is what swapping the SSE and n gives. In which order does log_likelihood take "
+            "them?",
         ),
         Mistake(
             "parameters not doubled",
@@ -195,7 +197,7 @@ BIC = Function(
         Mistake(
             "log-likelihood not doubled",
             lambda sse, n, k: bic_from(sse, n, k) + selection.log_likelihood(sse, n),
-            "The penalty is right, but the misfit is only half of what it is in AIC.",
+            "The misfit here is only half of what it is in AIC.",
         ),
         Mistake(
             "SSE taken for the log-likelihood",

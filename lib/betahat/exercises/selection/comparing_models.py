@@ -70,7 +70,7 @@ BEST_SUBSET = Function(
         Mistake(
             "the largest SSE",
             lambda X, y, m: _lowest(X, m, lambda c: -sse_of(X, y, c)),
-            "This is the worst subset of its size. Which way does your comparison point?",
+            "This is the worst subset of its size. Is a large SSE good or bad?",
         ),
         Mistake(
             "fitted without the intercept",
@@ -80,7 +80,7 @@ BEST_SUBSET = Function(
         Mistake(
             "column 0 not listed",
             lambda X, y, m: _best_subset(X, y, m)[1:],
-            "These are the right predictors. The result lists the column of ones as well.",
+            "This list lacks column 0. The result should list the column of ones as well.",
         ),
         Mistake(
             "intercept counted in m",
@@ -90,13 +90,14 @@ BEST_SUBSET = Function(
         Mistake(
             "the last subset tried",
             lambda X, y, m: [0, *range(X.shape[1] - m, X.shape[1])],
-            "This is always the last subset. Do you update the lowest SSE so far, and return the "
-            "subset that earned it?",
+            "This is always the last subset. The lowest SSE so far may never be updated, or the "
+            "subset that earned it may not be the one kept and returned.",
         ),
         Mistake(
             "the first subset tried",
             lambda X, y, m: list(range(m + 1)),
-            "This is always the first subset, as when return is inside the loop.",
+            "This is always the first subset, whatever the data. Which subset has the lowest SSE "
+            "of them all?",
         ),
         Mistake(
             "the SSE returned",

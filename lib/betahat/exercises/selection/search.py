@@ -124,13 +124,15 @@ BEST_ADDITION = Function(
         Mistake(
             "the last candidate tried",
             lambda X, Z, y: Z.shape[1] - 1,
-            "This is always the last column. Does each trial start from the original X? Do you "
-            "update the lowest SSE so far, and return the position that earned it?",
+            "This is always the last column. The trials may pile up in X, the lowest SSE so far "
+            "may never be updated, or the position that earned it may not be the one kept and "
+            "returned.",
         ),
         Mistake(
             "always the first candidate",
             lambda X, Z, y: 0,
-            "This is always 0, as when return is inside the loop or every trial fits one design.",
+            "This is always 0, whatever the data. Each candidate needs its own fit with X, and the "
+            "lowest SSE of them all wins.",
         ),
         Mistake(
             "counted from the start of X",
@@ -156,7 +158,8 @@ BACKWARD = Function(
         Mistake(
             "stopped after one round",
             lambda X, y: _eliminate(X, y, rounds=1),
-            "This drops at most one column. After a removal, is another worth making?",
+            "This is what one round gives: at most one column goes. After a removal, is another "
+            "worth making?",
         ),
         Mistake(
             "several dropped at once",
@@ -172,8 +175,9 @@ BACKWARD = Function(
         Mistake(
             "judged by SSE",
             lambda X, y: list(range(X.shape[1])),
-            "This never drops anything, as when models are judged by SSE or all charged for the "
-            "same number of columns. What does a smaller model gain?",
+            "This never drops anything. Models may be judged by SSE or all charged for the same "
+            "number of columns, the test may be reversed, or the shorter list never kept. What "
+            "does a smaller model gain?",
         ),
         Mistake(
             "judged by BIC",
@@ -183,12 +187,13 @@ BACKWARD = Function(
         Mistake(
             "never stops",
             lambda X, y: [0],
-            "This always ends with the intercept alone. Compare the best removal with staying put.",
+            "This always ends with the intercept alone. The search should stop when the best "
+            "removal is no better than staying put.",
         ),
         Mistake(
             "column 0 not listed",
             lambda X, y: _backward(X, y)[1:],
-            "These are the right predictors. The result lists the column of ones as well.",
+            "This list lacks column 0. The result should list the column of ones as well.",
         ),
         Mistake(
             "compared with the full model throughout",
@@ -199,7 +204,8 @@ BACKWARD = Function(
         Mistake(
             "the first helpful removal taken",
             _first_that_helps,
-            "This drops the first column whose removal helps. Score them all before choosing.",
+            "This is what dropping the first column whose removal helps gives. Each round should "
+            "make the best of all its removals.",
         ),
         Mistake(
             "the dropped columns returned",

@@ -42,7 +42,7 @@ def multiplier_mistakes(
         Mistake(
             "one-sided quantile",
             using(lambda alpha, n: t_critical(alpha, n - 2)),
-            "This leaves all of 1 − level in each tail, so it misses twice as often as promised.",
+            "This leaves all of 1 − level in each tail, which doubles the chance of a miss.",
         ),
         Mistake(
             "t on n − 1 degrees of freedom",
@@ -52,7 +52,8 @@ def multiplier_mistakes(
         Mistake(
             "t on n degrees of freedom",
             using(lambda alpha, n: t_critical(alpha / 2, n)),
-            "This multiplier counts every point as free. How many did fitting the line use up?",
+            "This multiplier counts every point as free. Do your degrees of freedom come to n, "
+            "less those that fitting the line used up?",
         ),
         Mistake(
             "degrees of freedom fixed",
@@ -69,19 +70,19 @@ def multiplier_mistakes(
         Mistake(
             "level taken for the tail",
             using(lambda alpha, n: t_critical(1 - alpha, n - 2)),
-            "This uses the level as the area of the upper tail. If 95% is in the middle, "
+            "This multiplier has the whole level in the tail above it. If 95% is in the middle, "
             "how much is in each tail?",
         ),
         Mistake(
             "brackets missing in the tail area",
             using(lambda alpha, n: t_critical((1 + alpha) / 2, n - 2)),
-            "This halves only the level. 1 - level / 2 is not (1 - level) / 2.",
+            "This multiplier has an area of 1 - level / 2 above it. That is not (1 - level) / 2.",
         ),
         Mistake(
             "ends reversed",
             using(lambda alpha, n: -t_critical(alpha / 2, n - 2)),
-            "The right ends, with the upper one first. Check their order, and that your multiplier "
-            "is positive: t_critical takes the small area of the upper tail.",
+            "Your upper end comes first. Either the multiplier is negative or the ends are "
+            "swapped. t_critical takes the area above t, and stats.t.ppf the area below it.",
         ),
         Mistake(
             "level ignored",

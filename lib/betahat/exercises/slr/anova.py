@@ -138,7 +138,7 @@ R_SQUARED = Function(
         Mistake(
             "total not centred",
             lambda x, y: 1 - slr.sse(x, y) / (y @ y),
-            "This measures y's variation from 0, so adding 100 to every y would raise it.",
+            "This measures y's variation from 0, so adding 100 to every y would change it.",
         ),
         Mistake(
             "mean squares used",

@@ -51,13 +51,13 @@ SXY = Function(
         Mistake(
             "summed before multiplying",
             lambda x, y: 0.0,
-            "This is always 0, as it is when deviations from a mean are added up on their own. "
-            "Multiply point by point first, and add last.",
+            "This is always 0, as the sum of the deviations from a mean is. Sxy adds up their "
+            "products, point by point.",
         ),
         Mistake(
             "products not summed",
             lambda x, y: centre(x) * centre(y),
-            "These are the right products, one for each point. Sxy is a single number.",
+            "This has a product for each point. Sxy is a single number.",
         ),
     ],
     hints=[
@@ -79,8 +79,8 @@ CLOCK_SXX = Function(
         Mistake(
             "shortcut lost to rounding",
             lambda x: x @ x - len(x) * x.mean() ** 2,
-            "This is right for small readings and 0 for large ones, as when two huge sums are "
-            "subtracted. Make the numbers small before you square, in sxy too if you call it.",
+            "This gives 0 for large readings, as when two huge sums are subtracted. Make the "
+            "numbers small before you square, in sxy too if you call it.",
             trap="trap-01",
         ),
         Mistake(
@@ -91,7 +91,7 @@ CLOCK_SXX = Function(
         Mistake(
             "measured from the first reading",
             lambda x: np.sum((x - x[0]) ** 2),
-            "This keeps the numbers small, but Sxx measures from another point.",
+            "This measures from the first reading. Sxx measures from another point.",
         ),
         Mistake("divided by n", np.var, "This is the average square. Sxx is a total."),
         Mistake(
@@ -102,8 +102,8 @@ CLOCK_SXX = Function(
         Mistake(
             "deviations summed unsquared",
             lambda x: 0.0,
-            "This is 0 even for small readings, as the sum of the deviations is. "
-            "Square each before you add.",
+            "This is 0 even for small readings, as the sum of the deviations is. Sxx adds up their "
+            "squares.",
         ),
     ],
     hints=[

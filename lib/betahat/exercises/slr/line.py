@@ -26,8 +26,8 @@ SLOPE = Function(
         Mistake(
             "divided by Syy",
             lambda x, y: slr.sxy(x, y) / slr.syy(y),
-            "This is the slope for predicting x from y. A slope's units are y per x: "
-            "whose spread belongs in the denominator?",
+            "This is the slope for predicting x from y, so its units are x per y. Have x and y "
+            "changed places somewhere?",
         ),
         Mistake(
             "the correlation",
@@ -43,12 +43,12 @@ SLOPE = Function(
         Mistake(
             "Sxx not centred",
             lambda x, y: slr.sxy(x, y) / (x @ x),
-            "The numerator measures from the means, but the denominator measures from 0.",
+            "This is what a denominator measured from 0 gives. Where is Sxx measured from?",
         ),
         Mistake(
             "Sxy not centred",
             lambda x, y: x @ y / slr.sxx(x),
-            "The denominator measures from the mean, but the numerator measures from 0.",
+            "This is what a numerator measured from 0 gives. Where is Sxy measured from?",
         ),
         Mistake(
             "mixed divisors",

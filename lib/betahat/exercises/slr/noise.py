@@ -92,8 +92,8 @@ ERROR_VARIANCE = Function(
         Mistake(
             "divided by n",
             slr.mle_variance,
-            "This is the maximum likelihood estimate, which is too small on average. "
-            "How many of the residuals are free to vary?",
+            "This is SSE/n, the maximum likelihood estimate, which is too small on average. Does "
+            "your divisor come to the number of residuals that are free to vary?",
             trap="trap-04",
         ),
         Mistake(
@@ -115,7 +115,8 @@ ERROR_VARIANCE = Function(
         Mistake(
             "summed before squaring",
             lambda x, y: 0.0,
-            "This is always 0, as the sum of the residuals is. Square each before you add.",
+            "This is always 0, as the sum of the residuals is. The SSE adds up their squares, and "
+            "a square is written ** 2.",
         ),
         Mistake("not divided", slr.sse, "This is the SSE, which grows with every point added."),
     ],

@@ -45,7 +45,8 @@ MEAN_SE = Function(
         Mistake(
             "distance term dropped",
             lambda x, y, x_new: _s_times_root(x, y, 1 / len(x)),
-            "This is right only at x̄. Away from it, what else can move the line's height?",
+            "This is the standard error at x̄, whatever x_new is. Away from x̄, what else can move "
+            "the line's height?",
         ),
         Mistake(
             "1/n dropped",
@@ -77,7 +78,8 @@ MEAN_SE = Function(
         Mistake(
             "distance not squared",
             lambda x, y, x_new: _s_times_root(x, y, 1 / len(x) + (x_new - x.mean()) / slr.sxx(x)),
-            "This keeps shrinking as x_new moves to the left of x̄. Should the side matter?",
+            "This is smaller to the left of x̄ than to the right, or is nan there. Should the side "
+            "matter?",
         ),
         Mistake(
             "s² outside the root",
@@ -146,7 +148,7 @@ PREDICTION_INTERVAL = Function(
             lambda x, y, at, level: inference.t_interval(
                 at, slr.prediction_se(x, y, at), df=len(x) - 2, level=level
             ),
-            "The width is right, but the centre is x_new itself. Which y does the line predict?",
+            "This interval is centred on x_new itself. Which y does the line predict?",
         ),
         Mistake(
             "standard errors added",

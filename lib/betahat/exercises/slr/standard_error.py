@@ -129,7 +129,8 @@ SLOPE_SE = Function(
         Mistake(
             "Sxx not centred",
             lambda x, y: np.sqrt(slr.error_variance(x, y) / (x @ x)),
-            "This measures x from 0, so adding 100 to every x would make the slope look surer.",
+            "This measures x from 0, so adding 100 to every x would change it. The slope would be "
+            "no more or less sure.",
         ),
         Mistake(
             "root of the numerator only",

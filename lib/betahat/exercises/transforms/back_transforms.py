@@ -57,7 +57,7 @@ BACK_INTERVAL = Function(
         Mistake(
             "left on the log scale",
             lambda fit, *rest: tuple(fit + SIDES * _margin(*rest)),
-            "These are the right ends for log y. One step remains.",
+            "These ends are still on the scale of log y. One step remains.",
         ),
         Mistake(
             "margin added after exp",
@@ -88,13 +88,14 @@ BACK_INTERVAL = Function(
         Mistake(
             "level used as the tail",
             lambda fit, se, df, level: _ends(fit, inference.t_critical(level, df) * se),
-            "This gives t_critical the level itself. It needs the small area in one tail.",
+            "This multiplier has the whole level in the tail above it. Only a small area belongs "
+            "in each tail.",
         ),
         Mistake(
             "ends exchanged",
             lambda fit, *rest: _ends(fit, -_margin(*rest)),
-            "The upper end comes first. Check the order, and that t is positive: t_critical takes"
-            " the area above t, not below it.",
+            "Your upper end comes first. Either t is negative or the ends are swapped. t_critical "
+            "takes the area above t, and stats.t.ppf the area below it.",
         ),
         Mistake(
             "multiplier fixed at 1.96",
@@ -181,7 +182,7 @@ SMEARED_MEAN = Function(
         Mistake(
             "fit left on the log scale",
             lambda X, y, c: _log_fit(X, y, c) * np.exp(_log_residuals(X, y)).mean(),
-            "The factor is right, but it multiplies a fitted log. Bring that back first.",
+            "This applies the factor to a fitted log. Bring that back first.",
         ),
     ],
     hints=[

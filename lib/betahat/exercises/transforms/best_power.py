@@ -71,7 +71,7 @@ PROFILE_LIKELIHOOD = Function(
         Mistake(
             "log of the sum",
             lambda X, y, lam: _fit_term(X, y, lam) + (lam - 1) * np.log(y.sum()),
-            "The second term takes the log of the total. Take each log first, then add.",
+            "Your second term takes the log of the total. Take each log first, then add.",
         ),
         Mistake(
             "logs averaged",
@@ -81,17 +81,17 @@ PROFILE_LIKELIHOOD = Function(
         Mistake(
             "Jacobian without logs",
             lambda X, y, lam: _fit_term(X, y, lam) + (lam - 1) * y.sum(),
-            "The second term adds up y itself. This is a log-likelihood.",
+            "Your second term adds up y itself. This is a log-likelihood.",
         ),
         Mistake(
             "Jacobian of the transformed y",
             lambda X, y, lam: _fit_term(X, y, lam) + (lam - 1) * np.log(box_cox(y, lam)).sum(),
-            "The second term takes logs of z. It needs the original y: have you overwritten it?",
+            "Your second term takes logs of z. It needs the original y, from before the transform.",
         ),
         Mistake(
             "SSE not divided by n",
             lambda X, y, lam: profile_log_likelihood(X, y, lam) - len(y) / 2 * np.log(len(y)),
-            "The log is of the SSE itself. It should be of the estimated variance.",
+            "This takes the log of the SSE itself. It should be of the estimated variance.",
         ),
         Mistake(
             "n outside the log",

@@ -64,7 +64,7 @@ BOX_COX = Function(
         Mistake(
             "log to base 10",
             lambda y, lam: box_cox(y, lam) if lam else np.log10(y),
-            "Only λ = 0 is off. The limit there is the natural log.",
+            "At λ = 0 this gives the log to base 10. The limit there is the natural log.",
         ),
         Mistake(
             "log for negative powers too",
@@ -74,12 +74,12 @@ BOX_COX = Function(
         Mistake(
             "1 subtracted before the power",
             lambda y, lam: (y - 1) ** lam / lam if lam else np.log(y),
-            "The power is taken of y − 1. Take the power first.",
+            "This takes the power of y − 1. The 1 should come off after the power is taken.",
         ),
         Mistake(
             "log not taken",
             lambda y, lam: box_cox(y, lam) if lam else y,
-            "Only λ = 0 is off: y comes back unchanged. What does the formula approach there?",
+            "At λ = 0, y comes back unchanged. What does the formula approach there?",
         ),
     ],
     hints=[
@@ -100,14 +100,14 @@ PRECISE_BOX_COX = Function(
         Mistake(
             "digits lost next to 0",
             _plain,
-            "The power is rounded to a number next to 1 before the 1 comes off, "
-            "and by then its digits are gone. Give np.expm1 an exponent made without it.",
+            "This loses its digits near λ = 0, as when the power is rounded to a number next to 1 "
+            "before the 1 comes off. Give np.expm1 an exponent made without that power.",
             trap="trap-47",
         ),
         Mistake(
             "no case for λ = 0",
             lambda y, lam: np.expm1(lam * np.log(y)) / lam,
-            "The digits are safe, but at exactly 0 this still divides 0 by 0.",
+            "At exactly λ = 0 this divides 0 by 0. That still needs a case of its own.",
         ),
         Mistake(
             "1 subtracted twice",

@@ -165,17 +165,18 @@ INVERSE_BOX_COX = Function(
         Mistake(
             "log not undone",
             lambda z, lam: inverse_box_cox(z, lam) if lam else z,
-            "Only λ = 0 is off: z comes back unchanged, but it is a log.",
+            "At λ = 0, z comes back unchanged, but it is a log.",
         ),
         Mistake(
             "base without brackets",
             lambda z, lam: 1 + lam * z ** (1 / lam) if lam else np.exp(z),
-            "Only z is raised to the power. Python takes powers before it multiplies or adds.",
+            "This raises only z to the power. Python takes powers before it multiplies or adds.",
         ),
         Mistake(
             "1 added after the root",
             lambda z, lam: 1 + (lam * z) ** (1 / lam) if lam else np.exp(z),
-            "The 1 is added after the root. Undo the steps in reverse order: the power comes last.",
+            "This adds the 1 after the root. Undo the steps in reverse order: the power comes "
+            "last.",
         ),
         Mistake(
             "not multiplied by λ",
@@ -185,12 +186,12 @@ INVERSE_BOX_COX = Function(
         Mistake(
             "log taken again",
             lambda z, lam: inverse_box_cox(z, lam) if lam else np.log(z),
-            "Only λ = 0 is off: z is already a log. Which function undoes one?",
+            "At λ = 0 this takes the log of z, which is already a log. Which function undoes one?",
         ),
         Mistake(
             "log to base 10 undone",
             lambda z, lam: inverse_box_cox(z, lam) if lam else 10**z,
-            "Only λ = 0 is off. The log there is the natural one.",
+            "At λ = 0 this undoes a log to base 10. The log there is the natural one.",
         ),
     ],
     hints=[

@@ -51,7 +51,7 @@ PERCENT_CHANGE = Function(
         Mistake(
             "brackets missing",
             lambda b, step: 100 * np.exp(b * step) - 1,
-            "The 1 comes off after multiplying by 100. With b = 0 this gives 99.",
+            "This takes the 1 off after multiplying by 100. With b = 0 it gives 99.",
         ),
         Mistake(
             "step ignored",
@@ -66,7 +66,7 @@ PERCENT_CHANGE = Function(
         Mistake(
             "step outside exp",
             lambda b, step: 100 * (np.exp(b) * step - 1),
-            "The factor is multiplied by the step. A step of 0 should change nothing.",
+            "This multiplies the factor by the step. A step of 0 should change nothing.",
         ),
         Mistake(
             "1 subtracted inside exp",

@@ -51,7 +51,7 @@ POLYNOMIAL_COLUMNS = Function(
         Mistake(
             "highest power first",
             lambda x, degree: polynomial_columns(x, degree)[:, ::-1],
-            "The columns are right, but in reverse order.",
+            "These columns are in reverse order. The lowest power comes first.",
         ),
         Mistake(
             "brackets missing",
@@ -71,12 +71,12 @@ POLYNOMIAL_COLUMNS = Function(
         Mistake(
             "column of ones included",
             lambda x, degree: polynomial_columns(x, 1) ** np.arange(degree + 1),
-            "The first column is the power 0. Leave the ones to the regression.",
+            "Your first column is the power 0. Leave the ones to the regression.",
         ),
         Mistake(
             "last power missing",
             lambda x, degree: polynomial_columns(x, degree)[:, :-1],
-            "The powers stop at degree − 1. A range leaves out its upper end.",
+            "These powers stop at degree − 1. A range leaves out its upper end.",
         ),
         Mistake(
             "multiples in place of powers",

@@ -38,7 +38,7 @@ SPREAD_POWER = Function(
         Mistake(
             "c not halved",
             lambda means, variances: 1 - _growth(means, variances),
-            "This would be right for standard deviations. You were given variances.",
+            "This is the rule for standard deviations. You were given variances.",
         ),
         Mistake(
             "brackets around 1 − c",
@@ -58,7 +58,7 @@ SPREAD_POWER = Function(
         Mistake(
             "intercept taken for the slope",
             lambda means, variances: 1 - slr.intercept(np.log(means), np.log(variances)) / 2,
-            "This uses the line's intercept. np.polyfit lists the slope first.",
+            "This uses the line's intercept. If you call np.polyfit, it lists the slope first.",
         ),
         Mistake(
             "half of c with the wrong sign",
@@ -79,7 +79,8 @@ SPREAD_POWER = Function(
         Mistake(
             "halved twice",
             lambda means, variances: 1 - _growth(means, variances) / 4,
-            "Taking roots of the variances already halves the slope. Halve it only once.",
+            "This halves the slope twice. Halve it only once: taking roots of the variances counts "
+            "as a halving.",
         ),
     ],
     hints=[
