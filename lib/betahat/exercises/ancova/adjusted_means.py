@@ -55,7 +55,7 @@ COMMON_SLOPE = Function(
             "slopes averaged equally",
             of_groups(lambda g: g.slopes.mean()),
             "This gives each group's slope the same say, however little its x varies. "
-            "Should you divide before adding up, or after?",
+            "Which groups say most about a slope?",
         ),
         Mistake(
             "slopes weighted by group size",
@@ -66,17 +66,17 @@ COMMON_SLOPE = Function(
         Mistake(
             "overall Sxx underneath",
             of_groups(lambda g: g.slope * g.sxx.sum() / slr.sxx(g.x)),
-            "The numerator is right, but the denominator measures x from the mean of all rows.",
+            "The denominator here measures x from the mean of all rows, not from each group's own.",
         ),
         Mistake(
             "last group only",
             of_groups(lambda g: g.slopes[-1]),
-            "This is the last group's own slope. Does your loop add to its totals or replace them?",
+            "This is the last group's own slope. Exy and Exx add up over all the groups.",
         ),
         Mistake(
             "first group only",
             of_groups(lambda g: g.slopes[0]),
-            "This is the first group's own slope. Is your return inside the loop?",
+            "This is the first group's own slope. Exy and Exx add up over all the groups.",
         ),
         Mistake(
             "last group left out",
@@ -92,7 +92,8 @@ COMMON_SLOPE = Function(
         Mistake(
             "slopes added up",
             of_groups(lambda g: g.slopes.sum()),
-            "This is the total of the groups' own slopes. Should you divide inside the loop?",
+            "This is the total of the groups' own slopes. "
+            "The common slope is one ratio of two totals.",
         ),
         Mistake(
             "variances in place of sums",

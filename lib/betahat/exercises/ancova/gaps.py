@@ -114,7 +114,7 @@ GAP_AT = Function(
         Mistake(
             "slopes subtracted the other way",
             of_groups(lambda g, x0: g.gap(-x0)),
-            "The intercepts are group 1 minus group 0, but the slope term has the opposite sign.",
+            "Your slope term has the wrong sign. Both differences are group 1 minus group 0.",
         ),
         Mistake(
             "means for intercepts",
@@ -161,7 +161,8 @@ GAP_SE = Function(
         Mistake(
             "the variance",
             of_groups(lambda g, x0: g.gap_se(x0) ** 2),
-            "This is in the units of y squared. One step remains.",
+            "This is the variance of the gap, in the units of y squared. "
+            "A standard error is in those of y.",
         ),
         Mistake(
             "s² for s",

@@ -56,7 +56,7 @@ SEPARATE_LINES = Function(
         Mistake(
             "means for intercepts",
             of_groups(lambda g: (g.means(g.y), g.slopes)),
-            "The slopes are right. The heights are at each group's mean x instead of at 0.",
+            "Your intercepts are the heights at each group's mean x instead of at 0.",
         ),
         Mistake(
             "overall means in the intercepts",
@@ -66,17 +66,19 @@ SEPARATE_LINES = Function(
         Mistake(
             "overall mean x in the intercepts",
             of_groups(lambda g: (g.means(g.y) - g.slopes * g.x.mean(), g.slopes)),
-            "The intercepts pair a group's own mean y with the mean x of all rows.",
+            "Your intercepts pair a group's own mean y with the mean x of all rows.",
         ),
         Mistake(
             "plus in the intercepts",
             of_groups(lambda g: (lines_with(g, -g.slopes)[0], g.slopes)),
-            "The slopes are right. To get from a group's mean x back to 0, do you add or subtract?",
+            "Your intercepts have the slope's part with the wrong sign. "
+            "To get from a group's mean x back to 0, do you add or subtract?",
         ),
         Mistake(
             "one line for everybody",
             of_groups(_one_line),
-            "Every group has the line through all the rows. Pick out each group's own rows first.",
+            "Every group has the line through all the rows. "
+            "Each line should use only its own group's rows.",
         ),
         Mistake(
             "slopes about the overall means",
@@ -91,18 +93,17 @@ SEPARATE_LINES = Function(
         Mistake(
             "a pair for each group",
             of_groups(lambda g: g.lines(g.slopes).to_numpy()),
-            "The numbers are right, but paired by group. Return all the intercepts, then all the "
-            "slopes.",
+            "These are paired by group. Return all the intercepts, then all the slopes.",
         ),
         Mistake(
             "last group only",
             of_groups(lambda g: tuple(g.lines(g.slopes).iloc[-1])),
-            "This is the last group's line alone. Keep each line as the loop goes round.",
+            "This is the last group's line alone. The result needs a line for every group.",
         ),
         Mistake(
             "first group only",
             of_groups(lambda g: tuple(g.lines(g.slopes).iloc[0])),
-            "This is the first group's line alone. Is your return inside the loop?",
+            "This is the first group's line alone. The result needs a line for every group.",
         ),
     ],
     hints=[
@@ -201,13 +202,12 @@ SEPARATE_VARIANCE = Function(
         Mistake(
             "last group only",
             of_groups(lambda g: own_sse(g, g.slopes)[-1] / g.separate_df),
-            "This uses only the last group's residuals. Does your loop add to its total or "
-            "replace it?",
+            "This uses only the last group's residuals. The SSE runs over all the groups.",
         ),
         Mistake(
             "first group only",
             of_groups(lambda g: own_sse(g, g.slopes)[0] / g.separate_df),
-            "This uses only the first group's residuals. Is your return inside the loop?",
+            "This uses only the first group's residuals. The SSE runs over all the groups.",
         ),
         Mistake(
             "SSE of parallel lines",

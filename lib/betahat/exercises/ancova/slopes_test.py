@@ -56,7 +56,7 @@ SLOPES_F = Function(
         Mistake(
             "s² of parallel lines",
             of_groups(lambda g: g.slopes_test.statistic * g.separate_variance / g.sigma**2),
-            "The denominator comes from the smaller model, which is the one in doubt.",
+            "Your denominator comes from the smaller model, which is the one in doubt.",
         ),
         Mistake(
             "G in the numerator",

@@ -92,13 +92,12 @@ PARALLEL_SSE = Function(
         Mistake(
             "last group only",
             of_groups(lambda g: own_sse(g, g.slope)[-1]),
-            "This is the last group's part of the SSE. Does your loop add to its total or replace "
-            "it?",
+            "This is the last group's part of the SSE. The total runs over all the groups.",
         ),
         Mistake(
             "first group only",
             of_groups(lambda g: own_sse(g, g.slope)[0]),
-            "This is the first group's part of the SSE. Is your return inside the loop?",
+            "This is the first group's part of the SSE. The total runs over all the groups.",
         ),
         Mistake(
             "averaged over the rows",
@@ -156,7 +155,8 @@ ADJUSTED_SE = Function(
         Mistake(
             "one coefficient not counted",
             of_groups(lambda g: _se_on(g, g.df_error + 1)),
-            "This takes s from n − G degrees of freedom. Did you count group 0, and the slope?",
+            "This takes s from n − G degrees of freedom. "
+            "How many coefficients do G parallel lines have in all?",
         ),
         Mistake(
             "brackets round G − 1",
@@ -188,8 +188,7 @@ ADJUSTED_SE = Function(
         Mistake(
             "last group's Sxx",
             of_groups(lambda g: _se(g, g.sizes, g.sxx[-1])),
-            "This takes Exx from the last group alone. Does your loop add to its total or replace "
-            "it?",
+            "This takes Exx from the last group alone. All groups gave the slope.",
         ),
     ],
     hints=[

@@ -100,13 +100,13 @@ TREATMENT_F = Function(
         Mistake(
             "error df on the wrong side",
             of_groups(lambda g: _f_on(g, 1) / g.df_error),
-            "This divides by the error df where it should multiply. Put brackets round the "
-            "denominator.",
+            "This divides by the error df where it should multiply, as when the denominator has no "
+            "brackets.",
         ),
         Mistake(
             "smaller model underneath",
             of_groups(lambda g: g.treatment_test.statistic * g.sse / slr.sse(g.x, g.y)),
-            "The denominator uses the SSE of the single line, which is the model in doubt.",
+            "Your denominator uses the SSE of the single line, which is the model in doubt.",
         ),
     ],
     hints=[

@@ -55,7 +55,7 @@ CUMULATIVE_ADOPTERS = Function(
     mistakes=[
         rates_exchanged(
             cumulative_adopters,
-            "The ratio underneath is upside down, as if p and q had changed places. "
+            "Your ratio underneath is upside down, as if p and q had changed places. "
             "A small p should make for a slow start.",
         ),
         _as_share(cumulative_adopters),

@@ -103,7 +103,7 @@ MISSES = Function(
         Mistake(
             "counts set against totals",
             lambda guess, y: y - cumulative_adopters(periods_of(y), *guess),
-            "This takes the curve's running total from a single period's count.",
+            "This compares a single period's count with the curve's running total.",
         ),
         Mistake(
             "p and q exchanged",

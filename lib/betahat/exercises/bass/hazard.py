@@ -158,7 +158,7 @@ SOURCES = Function(
         Mistake(
             "a count in place of the share",
             lambda n, m, p, q: (p * (m - n), q * n * (m - n)),
-            "The imitators are m times too many. Word of mouth depends on the share who own one.",
+            "Your imitators are m times too many. Word of mouth depends on the share who own one.",
         ),
         Mistake(
             "imitation without owners",
@@ -198,7 +198,7 @@ SOURCES = Function(
         Mistake(
             "the two added up",
             diffusion.growth,
-            "This is the right total. Return its two parts, with a comma between them.",
+            "This is the total. Return its two parts, with a comma between them.",
         ),
     ],
     hints=[

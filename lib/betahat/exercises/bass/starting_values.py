@@ -61,7 +61,8 @@ PARABOLA = Function(
         Mistake(
             "highest power first",
             lambda y: parabola(y)[::-1],
-            "The right numbers, in the order that np.polyfit uses. Put the intercept first.",
+            "These have the highest power first, as np.polyfit gives them. "
+            "Put the intercept first.",
         ),
         Mistake(
             "the last total wrapped round",
@@ -152,12 +153,12 @@ STARTING_VALUES = Function(
         Mistake(
             "negative q",
             lambda y: tuple(np.multiply(starting_values(y), [1, 1, -1])),
-            "m and p are right, but q is negative. What sign has a2?",
+            "Your q is negative. What sign has a2?",
         ),
         Mistake(
             "a1 taken as q",
             lambda y: (*starting_values(y)[:2], parabola(y)[1]),
-            "m and p are right. Your q is a1, which estimates q − p.",
+            "Your q is a1, which estimates q − p.",
         ),
         Mistake(
             "the coefficients returned",

@@ -98,7 +98,8 @@ _WRONG_SHARES: list[tuple[str, Share, str]] = [
     (
         "subtracted before dividing",
         lambda d, v, a: max(0, float((1 - a * v) / (d @ d))),
-        "This divides the leading 1 by the sum of squares too. Check your brackets.",
+        "This share is 0 for any variance of 1 or more, however wide the spread. Check your "
+        "brackets: the whole multiplier needs them, and the leading 1 stays outside the fraction.",
     ),
     (
         "not taken from 1",

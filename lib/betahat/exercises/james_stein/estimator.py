@@ -72,7 +72,7 @@ SHRINK = Function(
             "pulled towards zero",
             lambda z, v: shrinkage.factor(z, v) * z,
             "This scales the estimates themselves, and drags their mean towards 0. "
-            "The share must multiply each whole deviation: check your brackets.",
+            "The share must multiply each whole deviation from the mean.",
         ),
         Mistake(
             "the fixed-target rule at zero",

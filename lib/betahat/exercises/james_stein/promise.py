@@ -127,12 +127,13 @@ SHRINK_TOWARDS = Function(
         Mistake(
             "summed before squaring",
             _towards_target(lambda d, v, a: kept(a * v, d.sum() ** 2)),
-            "This squares the sum of the deviations, in which they cancel. Square each one first.",
+            "This squares the sum of the deviations, in which opposite signs can cancel. "
+            "Square each one first.",
         ),
         Mistake(
             "deviations not squared",
             _towards_target(lambda d, v, a: kept(a * v, d.sum())),
-            "This divides by the plain sum of the deviations, in which they cancel.",
+            "This divides by the plain sum of the deviations, in which opposite signs can cancel.",
         ),
         Mistake(
             "target not taken off",
@@ -143,7 +144,7 @@ SHRINK_TOWARDS = Function(
             "pulled towards zero",
             lambda z, v, t: _target_share(z, v, t) * z,
             "This scales the estimates themselves. "
-            "The share must multiply each whole deviation: check your brackets.",
+            "The share must multiply each whole deviation from the target.",
         ),
         Mistake(
             "started from each estimate",

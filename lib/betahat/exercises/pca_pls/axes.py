@@ -56,7 +56,7 @@ def _badly_prepared(finish: Callable[..., Array]) -> list[Mistake]:
         Mistake(
             "not centred",
             lambda X, *rest: finish(X / X.std(axis=0, ddof=1), *rest),
-            "The columns are scaled, but still measured from 0. Where should the cloud sit?",
+            "The columns here are still measured from 0. Where should the cloud sit?",
             trap="trap-71",
         ),
         Mistake(
@@ -106,12 +106,12 @@ STANDARDISE = Function(
         Mistake(
             "only the means pooled",
             lambda X: (X - X.mean()) / X.std(axis=0, ddof=1),
-            "Each column has its own deviation, but all lose the same mean. Give axis to both.",
+            "All the columns lose the same mean here. Each needs its own: give axis.",
         ),
         Mistake(
             "only the deviations pooled",
             lambda X: centre(X) / X.std(ddof=1),
-            "Each column has its own mean, but all share one deviation. Give axis to both.",
+            "All the columns share one deviation here. Each needs its own: give axis.",
         ),
         Mistake(
             "whole table with divisor n",
@@ -148,12 +148,13 @@ PRINCIPAL_AXES = Function(
         Mistake(
             "right axes in reverse order",
             lambda X, m: components.principal_axes(X, m)[:, ::-1],
-            "These are the right axes, but the one with the most variance must come first.",
+            "These are in reverse order. The axis with the most variance must come first.",
         ),
         Mistake(
             "eigenvectors not sorted",
             lambda X, m: unsorted_axes(X)[:, :m],
-            "eig promises no order. Sort the columns by their eigenvalues before you choose.",
+            "These follow the order of eig, which promises none. "
+            "The axes must go by their eigenvalues, largest first.",
         ),
         Mistake(
             "rows reversed instead of columns",
@@ -168,7 +169,7 @@ PRINCIPAL_AXES = Function(
         Mistake(
             "an axis in each row",
             lambda X, m: axes_of(standardise(X))[:, :m].T,
-            "The axes are right, but lie in rows. The result should be p by m.",
+            "These axes lie in rows. The result should be p by m.",
         ),
         Mistake(
             "m ignored",
@@ -224,7 +225,7 @@ AXIS_VARIANCES = Function(
         Mistake(
             "smallest first",
             lambda X: standard_variances(X)[::-1],
-            "The values are right. List the largest first.",
+            "These run from smallest to largest. List the largest first.",
         ),
         Mistake(
             "standard deviations",
@@ -263,12 +264,13 @@ AXIS_VARIANCES = Function(
         Mistake(
             "variances of the columns",
             lambda X: np.ones(X.shape[1]),
-            "Every standardised column has variance 1. Measure along the principal axes instead.",
+            "These are all 1, as the variances of the standardised columns are. "
+            "Measure along the principal axes.",
         ),
         Mistake(
             "eigenvalues not sorted",
             lambda X: np.linalg.eigvals(np.corrcoef(X.T)).real,
-            "The values are right, but eig promises no order. List the largest first.",
+            "These are in the order of eig, which promises none. List the largest first.",
         ),
     ],
     hints=[

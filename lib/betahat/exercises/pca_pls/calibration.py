@@ -135,7 +135,7 @@ PREDICTIONS = Function(
         Mistake(
             "new rows not standardised",
             lambda X, Y, B, new: Y.mean(axis=0) + _sd(Y) * (new @ B),
-            "You restore the units of Y, but B has been given rows in their raw units.",
+            "B has been given rows in their raw units, but it expects standardised ones.",
             trap="trap-77",
         ),
         Mistake(
@@ -152,7 +152,7 @@ PREDICTIONS = Function(
         Mistake(
             "deviation not restored",
             lambda X, Y, B, new: pls_predictions(X, Y, B / _sd(Y), new),
-            "The mean of Y is back, but distances from it are still in standard deviations.",
+            "Your distances from the mean of Y are still in standard deviations.",
         ),
         Mistake(
             "centred on the new rows",
@@ -162,13 +162,13 @@ PREDICTIONS = Function(
         Mistake(
             "mixed divisors",
             lambda X, Y, B, new: pls_predictions(X, Y, B / np.sqrt(1 - 1 / len(X)), new),
-            "The deviations of X divide by n, and those of Y by n − 1. Treat both alike.",
+            "Your deviations of X divide by n, and those of Y by n − 1. Treat both alike.",
             trap="trap-72",
         ),
         Mistake(
             "the deviation of Y with divisor n",
             lambda X, Y, B, new: pls_predictions(X, Y, B * np.sqrt(1 - 1 / len(X)), new),
-            "The deviations of Y divide by n, and those of X by n − 1. Treat both alike.",
+            "Your deviations of Y divide by n, and those of X by n − 1. Treat both alike.",
         ),
         Mistake(
             "standardised by the new rows",
@@ -179,7 +179,7 @@ PREDICTIONS = Function(
         Mistake(
             "new rows not scaled",
             lambda X, Y, B, new: Y.mean(axis=0) + _sd(Y) * ((new - X.mean(axis=0)) @ B),
-            "The new rows are centred, but still in their own units when they meet B.",
+            "Your new rows are still in their own units when they meet B.",
         ),
         Mistake(
             "responses pooled",
@@ -189,8 +189,8 @@ PREDICTIONS = Function(
         Mistake(
             "mean added before scaling",
             lambda X, Y, B, new: _sd(Y) * (Y.mean(axis=0) + _standard_fit(X, B, new)),
-            "The mean of Y is multiplied by its deviation too. Undo the two steps in reverse "
-            "order.",
+            "This multiplies the mean of Y by its deviation too. "
+            "Undo the two steps in reverse order.",
         ),
         Mistake(
             "training rows predicted",

@@ -81,7 +81,7 @@ DEFLATE = Function(
         Mistake(
             "loadings scaled to length 1",
             _deflating_by(lambda E, t, u: (half_pass(E, t)[0], _slopes(E, t, u)[1])),
-            "Weights have length 1, but loadings are slopes, and keep their size.",
+            "Your p has length 1, as weights do. Loadings are slopes, and keep their size.",
         ),
         Mistake(
             "divided by the length of t",
@@ -154,27 +154,28 @@ NIPALS = Function(
         Mistake(
             "never deflated",
             lambda E, F, m: tuple(part.repeat(m, axis=-1) for part in _nipals(E, F, 1)),
-            "Every component is the first one again. Does the next round get what is left of E?",
+            "Every component is the first one again. "
+            "Each round must work on what the last one left of E and F.",
         ),
         Mistake(
             "only the first component",
             lambda E, F, m: _nipals(E, F, 1),
-            "This is the first component alone, whatever m is. Look at where return stands.",
+            "This is the first component alone, whatever m is. The result needs all m.",
         ),
         Mistake(
             "only the last component",
             lambda E, F, m: tuple(part[..., -1] for part in _nipals(E, F, m)),
-            "This is component m alone. Store each one as you go.",
+            "This is component m alone. The result needs all m.",
         ),
         Mistake(
             "components in rows",
             lambda E, F, m: tuple(part.T for part in _nipals(E, F, m)),
-            "The numbers are right, but each component should be a column.",
+            "Your components lie in rows. Each should be a column.",
         ),
         Mistake(
             "C and P exchanged",
             lambda E, F, m: exchanged(_nipals(E, F, m), 2, 3),
-            "All five are right. Return them in the order W, T, C, P, b.",
+            "C and P have changed places. Return them in the order W, T, C, P, b.",
         ),
         Mistake(
             "scores from the first E",
@@ -189,7 +190,8 @@ NIPALS = Function(
         Mistake(
             "only the last b",
             _only_last_slope,
-            "The matrices are right, but b is the last inner coefficient alone. Store each one.",
+            "Your b is the last inner coefficient alone. "
+            "The b that you return needs one for each component.",
         ),
     ],
     hints=[

@@ -68,7 +68,7 @@ HALF_PASS = Function(
         Mistake(
             "weights not scaled",
             _weights_over(lambda products, score: 1),
-            "The weights point the right way, but their length is not 1.",
+            "These weights have not been scaled to length 1.",
         ),
         Mistake(
             "no square root",
@@ -95,12 +95,12 @@ HALF_PASS = Function(
         Mistake(
             "scores made before scaling",
             lambda M, score: (half_pass(M, score)[0], M @ M.T @ score),
-            "The weights are right, but the new scores use them as they were before scaling.",
+            "Your new scores use the weights as they were before scaling.",
         ),
         Mistake(
             "scores scaled too",
             lambda M, score: tuple(v / np.linalg.norm(v) for v in half_pass(M, score)),
-            "Only the weights have length 1. The scores keep their size.",
+            "Your scores have length 1. Only the weights should: the scores keep their size.",
         ),
         Mistake(
             "divided by the sum",
@@ -115,7 +115,7 @@ HALF_PASS = Function(
         Mistake(
             "old score returned",
             lambda M, score: (half_pass(M, score)[0], score),
-            "The weights are right, but the score is the one that came in. Blend the columns of M.",
+            "Your score is the one that came in. The new one blends the columns of M.",
         ),
     ],
     hints=[
@@ -139,13 +139,15 @@ CONVERGE = Function(
         Mistake(
             "one pass only",
             lambda E, F: _passes(E, F, 1),
-            "This is the first pass, which is exact for one response only. "
-            "Does the new u reach the next pass, and is there a next pass?",
+            "This is what one pass gives, which is exact for one response only. Check the stopping "
+            "test, where the return stands, which values it returns, and that the new u reaches "
+            "the next pass.",
         ),
         Mistake(
             "stops after two passes",
             lambda E, F: _passes(E, F, 2),
-            "This is the second pass. Is the old t overwritten before you compare with it?",
+            "This is what two passes give. "
+            "The passes must go on until the new t agrees with the one before it.",
         ),
         Mistake(
             "c not of length 1",
@@ -156,12 +158,12 @@ CONVERGE = Function(
         Mistake(
             "started from the last column",
             lambda E, F: _passes(E, F, 60, start=-1),
-            "The component is right, but at times its sign is not. Start from F's first column.",
+            "At times this component has the opposite sign. Start from F's first column.",
         ),
         Mistake(
             "results out of order",
             lambda E, F: exchanged(components.converge(E, F), 1, 2),
-            "All four are right. Return them in the order w, t, c, u.",
+            "These are out of order. Return them in the order w, t, c, u.",
         ),
         Mistake(
             "c not scaled",

@@ -116,7 +116,8 @@ PCR_SLOPES = Function(
         Mistake(
             "eigenvectors not sorted",
             _pcr_on(unsorted_axes),
-            "eig promises no order. Sort the axes by their eigenvalues before you choose.",
+            "This takes the axes in the order of eig, which promises none. "
+            "They must go by their eigenvalues, largest first.",
         ),
         Mistake(
             "columns of V transposed",

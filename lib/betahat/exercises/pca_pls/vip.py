@@ -65,8 +65,8 @@ VIP = Function(
             lambda W, T, b: np.sqrt(
                 len(W) * np.average(W, axis=1, weights=explained_squares(T, b))
             ),
-            "Weights of opposite sign cancel here, or go negative under the root. What is a "
-            "predictor's share of a component?",
+            "Weights of opposite sign can cancel here, or go negative under the root. "
+            "What is a predictor's share of a component?",
         ),
         Mistake(
             "components weighted equally",

@@ -62,7 +62,7 @@ FOLD_ERRORS = Function(
         Mistake(
             "scored on the training rows",
             _wrong_rows(lambda rows: (~rows, ~rows)),
-            "Each fit is right, but it is scored on the rows that it has seen.",
+            "This scores each fit on the rows that it has seen.",
             trap="trap-61",
         ),
         Mistake(
@@ -88,12 +88,13 @@ FOLD_ERRORS = Function(
         Mistake(
             "only the first fold",
             lambda X, y, fold: fold_errors(X, y, fold)[:1],
-            "This is fold 0's error alone. Does the return come before the loop has finished?",
+            "This is fold 0's error alone. "
+            "Every fold has to take its turn, and count in the result.",
         ),
         Mistake(
             "only the last fold",
             lambda X, y, fold: fold_errors(X, y, fold)[-1:],
-            "This is the last fold's error alone. Is each turn's error kept, inside the loop?",
+            "This is the last fold's error alone. The result needs one for every fold.",
         ),
         Mistake(
             "fold 0 missed",
@@ -103,7 +104,7 @@ FOLD_ERRORS = Function(
         Mistake(
             "the RMSEs",
             lambda X, y, fold: np.sqrt(fold_errors(X, y, fold)),
-            "The rows are right, but these are RMSEs. Leave them in squared units.",
+            "These are RMSEs. The folds' errors should be in squared units.",
         ),
         Mistake(
             "divided by all the rows",
@@ -140,7 +141,7 @@ CV_SUMMARY = Function(
         Mistake(
             "the spread of one fold",
             lambda e: (e.mean(), e.std(ddof=1)),
-            "The second value says how much single folds vary. Their mean varies less.",
+            "Your second value says how much single folds vary. Their mean varies less.",
         ),
         Mistake(
             "no root of K",
@@ -150,7 +151,7 @@ CV_SUMMARY = Function(
         Mistake(
             "variance for deviation",
             lambda e: (e.mean(), e.var(ddof=1) / np.sqrt(len(e))),
-            "The second value is built on a variance, so its units are not those of the first.",
+            "Your second value is built on a variance, so its units are not those of the first.",
         ),
         Mistake(
             "squared again",
@@ -165,7 +166,7 @@ CV_SUMMARY = Function(
         Mistake(
             "numpy's deviation of one fold",
             lambda e: (e.mean(), e.std()),
-            "The second value is the spread of single folds, with the divisor K. "
+            "Your second value is the spread of single folds, with the divisor K. "
             "Their mean varies less, and the divisor needs another look.",
         ),
         Mistake(
@@ -176,7 +177,7 @@ CV_SUMMARY = Function(
         Mistake(
             "variance of the mean",
             lambda e: (e.mean(), e.var(ddof=1) / len(e)),
-            "The second value is the square of the standard error.",
+            "Your second value is the square of the standard error.",
         ),
     ],
     hints=[

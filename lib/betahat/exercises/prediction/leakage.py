@@ -79,18 +79,17 @@ SCREENED_CV = Function(
         Mistake(
             "no intercept",
             _no_ones,
-            "The columns are chosen fairly, but each fit is forced through the origin.",
+            "Each fit here is forced through the origin.",
         ),
         Mistake(
             "rows pooled",
             lambda Z, y, fold, m: np.mean(held_out.screened_errors(Z, y, fold, m) ** 2),
-            "Nothing leaks, but this averages over rows. Here each fold counts equally, "
-            "whatever its size.",
+            "This averages over rows. Each fold should count equally, whatever its size.",
         ),
         Mistake(
             "folds summed",
             lambda Z, y, fold, m: _screened_cv(Z, y, fold, m) * (fold.max() + 1),
-            "Nothing leaks, but this is the total of the folds' errors, which grows with K.",
+            "This is the total of the folds' errors, which grows with K.",
         ),
         Mistake(
             "last fold missed",
@@ -100,27 +99,28 @@ SCREENED_CV = Function(
         Mistake(
             "only the first fold",
             lambda Z, y, fold, m: _screened(Z, y, fold, m)[0],
-            "This is fold 0's error alone. Does the return come before the loop has finished?",
+            "This is fold 0's error alone. "
+            "Every fold has to take its turn, and count in the result.",
         ),
         Mistake(
             "folds not averaged",
             _screened,
-            "Nothing leaks, but these are the K folds' errors. CV is one number.",
+            "These are the K folds' errors. CV is one number.",
         ),
         Mistake(
             "chosen on the held-out rows",
             _wrong_turns(lambda rows: (rows, ~rows, rows)),
-            "The columns are chosen on the very rows that score them. Which rows may choose?",
+            "This chooses the columns on the very rows that score them. Which rows may choose?",
         ),
         Mistake(
             "fitted to all the rows",
             _wrong_turns(lambda rows: (~rows, rows | ~rows, rows)),
-            "The columns are chosen fairly, but the held-out rows helped to set the coefficients.",
+            "The held-out rows helped to set the coefficients.",
         ),
         Mistake(
             "scored on the training rows",
             _wrong_turns(lambda rows: (~rows, ~rows, ~rows)),
-            "Each turn chooses and fits fairly, but is scored on the rows that it has seen.",
+            "This scores each fit on the rows that it has seen.",
         ),
     ],
     hints=[

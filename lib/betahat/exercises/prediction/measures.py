@@ -25,8 +25,8 @@ RMSE = Function(
         Mistake(
             "root taken before the mean",
             prediction.mae,
-            "This is the mean size of the errors, the MAE. A root taken error by error "
-            "only undoes the square. Which step comes last?",
+            "This is the mean size of the errors, the MAE. The RMSE gives large errors extra "
+            "weight. In what order do its square, mean and root come?",
             trap="trap-62",
         ),
         Mistake(
@@ -53,14 +53,14 @@ RMSE = Function(
         Mistake(
             "averaged before squaring",
             lambda y, p: abs(np.mean(y - p)),
-            "This is the size of the mean error, in which high and low ones have cancelled. "
-            "Square each error first.",
+            "This is the size of the mean error, in which high and low ones can cancel. "
+            "The RMSE squares each error before averaging.",
         ),
         Mistake(
             "summed before squaring",
             lambda y, p: abs(np.sum(y - p)) / np.sqrt(len(y)),
-            "This squares the total of the errors, in which high and low ones have cancelled. "
-            "Check your brackets.",
+            "This is what squaring the total of the errors gives. "
+            "High and low ones can cancel unless each is squared on its own.",
         ),
     ],
     hints=[
@@ -90,7 +90,8 @@ MAE = Function(
         Mistake(
             "signs dropped too late",
             lambda y, p: abs(np.mean(y - p)),
-            "This is the size of the mean error. The errors have already cancelled by then.",
+            "This is the size of the mean error. "
+            "High and low errors can cancel unless each loses its sign first.",
         ),
         Mistake(
             "the RMSE",

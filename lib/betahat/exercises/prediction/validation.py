@@ -52,7 +52,7 @@ VALIDATION_MSPE = Function(
         Mistake(
             "fitted to all the rows",
             lambda X, y, rows: score(X, y, fit_on=rows | ~rows, score_on=rows),
-            "The right rows are scored, but they also helped to choose the coefficients.",
+            "The rows that are scored also helped to choose the coefficients.",
             trap="trap-61",
         ),
         Mistake(
@@ -68,23 +68,22 @@ VALIDATION_MSPE = Function(
         Mistake(
             "scored on all the rows",
             lambda X, y, rows: score(X, y, fit_on=~rows, score_on=rows | ~rows),
-            "The fit is right, but the training rows have been mixed into its score.",
+            "The training rows have been mixed into this score.",
         ),
         Mistake(
             "the RMSE",
             lambda X, y, rows: validation_mspe(X, y, rows) ** 0.5,
-            "The rows are right, but this is the RMSE. Leave it in squared units.",
+            "This is the RMSE. The MSPE is in squared units.",
         ),
         Mistake(
             "divided by all the rows",
             lambda X, y, rows: validation_mspe(X, y, rows) * rows.mean(),
-            "The errors are right, but their total is divided by n. The length of held_out "
-            "counts its False entries too.",
+            "This divides the total by n, the full length of held_out. How many rows were scored?",
         ),
         Mistake(
             "summed, not averaged",
             lambda X, y, rows: validation_mspe(X, y, rows) * rows.sum(),
-            "The errors are right, but this total grows with the number of rows held out.",
+            "This is a total, which grows with the number of rows held out.",
         ),
         Mistake(
             "nothing held out",
@@ -161,12 +160,12 @@ PRESS = Function(
         _with_r_and_h(
             "errors not squared",
             lambda r, h: np.sum(r / (1 - h)),
-            "This adds the leave-one-out errors with their signs, so they cancel.",
+            "This adds the leave-one-out errors with their signs, so they can cancel.",
         ),
         _with_r_and_h(
             "summed before squaring",
             lambda r, h: np.sum(r / (1 - h)) ** 2,
-            "This squares the total, in which the errors have cancelled. Check your brackets.",
+            "This is the square of the total, in which errors can cancel. PRESS squares each one.",
         ),
     ],
     hints=[

@@ -59,7 +59,7 @@ COORDINATE_SWEEP = Function(
         Mistake(
             "first column only",
             lambda Z, y, b, lam: sweep_over(Z, y, b, lam, range(1)),
-            "Only the first coefficient has moved. Is the return inside the loop?",
+            "Only the first coefficient has moved. A sweep updates every one in turn.",
         ),
         Mistake(
             "first column skipped",
@@ -120,8 +120,9 @@ COORDINATE_DESCENT = Function(
         Mistake(
             "one sweep only",
             _stopping(lambda move, count: True),
-            "This stops after one sweep. Check which way the stopping test points, where the "
-            "return stands, and that the old and the new coefficients are two arrays.",
+            "This is what one sweep gives. Check the stopping test, where the return stands, which "
+            "array it returns, that old and new are two arrays, and that each sweep starts from "
+            "the last one's result.",
         ),
         *map(_capped, (10, 20, 50, 100)),
         Mistake(
@@ -147,7 +148,7 @@ COORDINATE_DESCENT = Function(
         Mistake(
             "only the last coefficient watched",
             _stopping(lambda move, count: abs(move[-1]) < 1e-8),
-            "This stops when the last coefficient is still. Is the change overwritten for each j?",
+            "This stops when the last coefficient is still. All of them must be.",
         ),
         Mistake(
             "stopped when one is still",
@@ -168,7 +169,7 @@ COORDINATE_DESCENT = Function(
         Mistake(
             "no penalty",
             lambda Z, y, lam: exact_lasso(Z, y, 0),
-            "This is least squares. Is lam being passed on to the sweep?",
+            "This is least squares, whatever lam is. Every update needs the penalty.",
         ),
     ],
     hints=[

@@ -48,12 +48,12 @@ RIDGE_PREDICT = Function(
         Mistake(
             "mean not added back",
             lambda X, y, X_new, lam: ridge_predict(X, centre(y), X_new, lam),
-            "These predict the centred response. What did you take off y?",
+            "These predict the centred response. What should an average row be given?",
         ),
         Mistake(
             "new rows on their own scale",
             lambda X, y, X_new, lam: _on_scale(standardise(X), y, standardise(X_new), lam),
-            "The new rows are standardised among themselves, so one player's prediction depends "
+            "This standardises the new rows among themselves, so one player's prediction depends "
             "on who else is asked about. Whose means do the coefficients expect?",
         ),
         Mistake(
@@ -64,7 +64,7 @@ RIDGE_PREDICT = Function(
         Mistake(
             "new rows not scaled",
             lambda X, y, X_new, lam: _on_scale(standardise(X), y, X_new - X.mean(axis=0), lam),
-            "The new rows are centred, but the coefficients are per standard deviation.",
+            "Your new rows are not scaled, but the coefficients are per standard deviation.",
         ),
         Mistake(
             "new rows not centred",
@@ -94,7 +94,7 @@ RIDGE_PREDICT = Function(
             lambda X, y, X_new, lam: (
                 ridge_predict(X, y, X_new, lam) - y.mean() * lam / (len(y) + lam)
             ),
-            "The intercept has been shrunk too. Leave out the column of ones.",
+            "The intercept has been shrunk too. The penalty is for the slopes alone.",
             trap="trap-82",
         ),
         Mistake(

@@ -56,7 +56,7 @@ SOFT_THRESHOLD = Function(
         Mistake(
             "sign lost",
             lambda z, t: np.abs(soft_threshold(z, t)),
-            "The sizes are right, but a negative z should not come back positive.",
+            "A negative z comes back positive here. It should keep its sign.",
         ),
         Mistake(
             "positive side only",
@@ -66,7 +66,7 @@ SOFT_THRESHOLD = Function(
         Mistake(
             "np.minimum for np.maximum",
             lambda z, t: np.sign(z) * np.minimum(np.abs(z) - t, 0),
-            "The large values have become 0 and the small ones have not. It is the reverse.",
+            "The large values have become 0 and the small ones have not. It should be the reverse.",
         ),
         Mistake(
             "carried past zero",
@@ -130,7 +130,7 @@ COORDINATE_UPDATE = Function(
         Mistake(
             "own share without its n",
             lambda Z, y, b, lam, j: soft_threshold(_inner_product(Z, y, b, j, 1), lam / 2) / len(y),
-            "b[j] is put back just once. What is the product of column j with itself?",
+            "This puts b[j] back just once. What is the product of column j with itself?",
         ),
         Mistake(
             "own share with the wrong sign",
@@ -159,7 +159,7 @@ COORDINATE_UPDATE = Function(
         Mistake(
             "all of b returned",
             lambda Z, y, b, lam, j: sweep_over(Z, y, b, lam, range(j, j + 1)),
-            "The update is right, but this is every coefficient. Return number j alone.",
+            "This is every coefficient. Return number j alone.",
         ),
         Mistake(
             "divided before thresholding",

@@ -41,12 +41,12 @@ STANDARDISE = Function(
         Mistake(
             "not centred",
             lambda X: X / X.std(axis=0),
-            "The spreads are right, but the columns do not average 0.",
+            "These columns do not average 0.",
         ),
         Mistake(
             "not scaled",
             centre,
-            "The columns average 0, but each is still in its own units.",
+            "Each column here is still in its own units.",
             trap="trap-80",
         ),
         Mistake(
@@ -62,12 +62,12 @@ STANDARDISE = Function(
         Mistake(
             "one deviation for all",
             lambda X: centre(X) / X.std(),
-            "Each column has its own mean, but all share one deviation. Which call has no axis?",
+            "All the columns share one deviation here. Each needs its own: give axis.",
         ),
         Mistake(
             "one mean for all",
             lambda X: (X - X.mean()) / X.std(axis=0),
-            "Each column has its own deviation, but all share one mean. Which call has no axis?",
+            "All the columns share one mean here. Each needs its own: give axis.",
         ),
         Mistake(
             "along the rows",
@@ -158,12 +158,12 @@ RIDGE_COEFFICIENTS = Function(
         Mistake(
             "penalty outside the inverse",
             lambda Z, y, lam: (pinv(Z.T @ Z) + lam * np.eye(Z.shape[1])) @ Z.T @ y,
-            "The penalty is added after inverting. Check where the bracket closes.",
+            "This adds the penalty after inverting. Check where the bracket closes.",
         ),
         Mistake(
             "* in place of @",
             lambda Z, y, lam: inv(_penalised_gram(Z, lam)) * (Z.T @ y),
-            "The last product is taken entry by entry, which leaves a matrix.",
+            "This takes the last product entry by entry, which leaves a matrix.",
         ),
         Mistake(
             "correlations ignored",

@@ -170,12 +170,12 @@ RIDGE_CV = Function(
         Mistake(
             "last fold only",
             lambda *case: _fold_errors(*case)[-1],
-            "This is the last fold's error. Is the result overwritten each time round the loop?",
+            "This is the last fold's error. CV is the mean over all the folds.",
         ),
         Mistake(
             "first fold only",
             lambda *case: _fold_errors(*case)[0],
-            "This is the first fold's error. Is the return inside the loop?",
+            "This is the first fold's error. CV is the mean over all the folds.",
         ),
         Mistake(
             "last fold skipped",
@@ -185,7 +185,7 @@ RIDGE_CV = Function(
         Mistake(
             "first fold skipped",
             lambda *case: _fold_errors(*case)[1:].mean(axis=0),
-            "Fold 0 is never held out. Where does your loop start?",
+            "Fold 0 is never held out. The labels start at 0.",
         ),
         Mistake(
             "errors carried over",
@@ -200,7 +200,7 @@ RIDGE_CV = Function(
         Mistake(
             "averaged over lam",
             lambda *case: _fold_errors(*case).mean(axis=1),
-            "This has a value for each fold. Average along the other axis.",
+            "This has a value for each fold. Average over the folds, to leave one for each lam.",
         ),
         Mistake(
             "nothing held out",

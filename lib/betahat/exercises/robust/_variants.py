@@ -106,6 +106,7 @@ def step_slips(adapt: Callable[..., Callable[..., Any]]) -> list[Mistake]:
         Mistake(
             "roots of the weights",
             adapt(weigh=lambda u, k: np.sqrt(huber.weight_of(u, k))),
-            "This gives each row the root of its weight. Is the root taken in two places?",
+            "This gives each row the root of its weight. "
+            "Each squared residual should count w times.",
         ),
     ]

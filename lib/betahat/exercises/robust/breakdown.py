@@ -30,13 +30,13 @@ TUKEY_WEIGHTS = Function(
         Mistake(
             "no cut-off",
             lambda u, c: (1 - (u / c) ** 2) ** 2,
-            "Beyond c this climbs again, and the wildest rows get the most weight. Cut off "
-            "before the last squaring.",
+            "Beyond c this climbs again, and the wildest rows get the most weight. "
+            "They should get none. Clipping at 0 does nothing to a square.",
         ),
         Mistake(
             "only one tail",
             lambda u, c: (1 - (u / c) ** 2) ** 2 * (u <= c),
-            "This rejects points far above the line, but not those far below.",
+            "This gives weight to points far below the line. An outlier can lie on either side.",
         ),
         Mistake(
             "outer square missing",
@@ -61,7 +61,7 @@ TUKEY_WEIGHTS = Function(
         Mistake(
             "0 divided by 0",
             lambda u, c: robustness.tukey.psi(u, c) / u,
-            "This is right except at u = 0, where ψ(u)/u is 0/0. Cancel the u on paper first.",
+            "This fails at u = 0, where ψ(u)/u is 0/0. Cancel the u on paper first.",
         ),
         Mistake(
             "c not squared",

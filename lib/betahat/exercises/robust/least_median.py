@@ -76,7 +76,7 @@ MEDIAN_SQUARE = Function(
         Mistake(
             "not squared",
             lambda r: middle_size(np.abs(r)),
-            "This is the size of the right residual. The criterion is its square.",
+            "This is the size of a residual. The criterion is a square.",
         ),
     ],
     hints=[
@@ -118,12 +118,13 @@ LMS_LINE = Function(
         Mistake(
             "the worst line kept",
             _search(lambda sizes: -middle_size(sizes)),
-            "This keeps the largest score. Which way does your comparison point?",
+            "This keeps the largest score. The best line has the smallest.",
         ),
         Mistake(
             "the last pair kept",
             _last_pair,
-            "This is the last line tried. Is the best score kept, and its line returned?",
+            "This is the last line tried. Is the best score updated, is its line stored only then, "
+            "and is that the line you return?",
         ),
         Mistake(
             "only neighbours paired",
@@ -133,12 +134,12 @@ LMS_LINE = Function(
         Mistake(
             "the best score returned",
             lambda x, y: robustness.median_square(y - np.polyval(lines.lms_line(x, y)[::-1], x)),
-            "This is the score of the right line. Return the line itself.",
+            "This is a line's score. Return the line itself.",
         ),
         Mistake(
             "slope first",
             lambda x, y: lines.lms_line(x, y)[::-1],
-            "This is the right line. Return its intercept first.",
+            "This has the slope first. Return the intercept first.",
         ),
     ],
     hints=[

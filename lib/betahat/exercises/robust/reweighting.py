@@ -80,12 +80,13 @@ WEIGHTED_FIT = Function(
         Mistake(
             "W missing on the right",
             lambda X, y, w: np.linalg.solve(X.T * w @ X, X.T @ y),
-            "The weights are in the matrix of the normal equations, but not beside y.",
+            "The weights are missing beside y. Both sides of the normal equations need them.",
         ),
         Mistake(
             "W missing on the left",
             lambda X, y, w: any_fit(X, w * y),
-            "The weights reach y but not the matrix of the normal equations.",
+            "The weights are missing from the matrix. "
+            "Both sides of the normal equations need them.",
         ),
         Mistake(
             "no inverse",
@@ -173,19 +174,19 @@ HUBER_FIT = Function(
         Mistake(
             "reweighted only once",
             partial(_variants.fit, steps=1),
-            "This stops after one step. Does each step start from the last one's result, and is "
-            "the return outside the loop?",
+            "This is what one step gives. Check the stopping test, where the return stands, which "
+            "coefficients it returns, and that each step starts from the last one's result.",
             trap="trap-94",
         ),
         Mistake(
             "reweighted only twice",
             partial(_variants.fit, steps=2),
-            "This stops after two steps, while the coefficients are still moving.",
+            "This is what two steps give, when the coefficients are still moving.",
         ),
         Mistake(
             "never reweighted",
             partial(_variants.fit, steps=0),
-            "This is the least squares start. Does the loop run, and is its result kept?",
+            "This is the least squares start. The result should be where the reweighting settles.",
         ),
         Mistake(
             "scale never updated",

@@ -97,8 +97,7 @@ HUBER_WEIGHTS = Function(
         Mistake(
             "0 divided by 0",
             lambda u, k: np.clip(u, -k, k) / u,
-            "This is right except at u = 0, where ψ(u)/u is 0/0. What weight do its neighbours "
-            "get?",
+            "This fails at u = 0, where ψ(u)/u is 0/0. What weight do its neighbours get?",
         ),
         Mistake(
             "no weight at 0",
@@ -134,8 +133,8 @@ HUBER_WEIGHTS = Function(
         Mistake(
             "outliers dropped",
             lambda u, k: 1.0 * (np.abs(u) <= k),
-            "This gives nothing to rows beyond k, as also happens in an array of integers. "
-            "Huber's weights fade gradually.",
+            "This gives 0 to rows beyond k. "
+            "Their weights should be fractions, which an array of integers cannot hold.",
         ),
         Mistake("k ignored", lambda u, k: robustness.huber.weight(u), FIXED_K),
     ],
