@@ -136,6 +136,57 @@ PRODUCT = "(a - x.mean()) * (b - y.mean())"
             "treated",
         ),
         (
+            "slr.error_variance",
+            ["return np.sum(bh.slr.residuals(x, y)**2) / len(x - 2)"],
+            "arithmetic inside len",
+            "len(x - 2)",
+        ),
+        (
+            "selection.log_likelihood",
+            ["return -n / 2 * [np.log(2 * np.pi * sse / n) + 1]"],
+            "square brackets for grouping",
+            "Line 2",
+        ),
+        (
+            "prediction.cv_summary",
+            ["return errors.mean(), np.std(errors, 1) / len(errors)**0.5"],
+            "an option without its name",
+            "np.std(errors, 1)",
+        ),
+        (
+            "transforms.box_cox",
+            ["if lam == 0:", "    z = np.log(y)", "z = (y**lam - 1) / lam", "return z"],
+            "an else missing",
+            "Line 4",
+        ),
+        (
+            "diagnostics.count_flags",
+            [
+                "high, far, n = 0, 0, len(h)",
+                "for a, b in zip(h, t):",
+                "    if a > 2 * k / n: high += 1",
+                "    elif abs(b) * (a / (1 - a))**0.5 > 2 * (k / n)**0.5: far += 1",
+                "return high, far",
+            ],
+            "if and elif confused",
+            "Line 5: `elif",
+        ),
+        (
+            "diagnostics.count_flags",
+            [
+                "n, dffits = len(h), t * np.sqrt(h / (1 - h))",
+                "return np.sum(h > 2 * k / n), np.sum(np.abs(dffits > 2 * np.sqrt(k / n)))",
+            ],
+            "a comparison inside abs",
+            "Line 3",
+        ),
+        (
+            "slr.sxy",
+            ["for a, b in zip(x, y):", "    total = 0", f"    total += {PRODUCT}", "return total"],
+            "started again on every pass",
+            "Line 3",
+        ),
+        (
             "prediction.cv_summary",
             ["return errors.mean()", "return errors.std(ddof=1) / len(errors)**0.5"],
             "only one result returned",
@@ -179,8 +230,7 @@ def test_two_slips_are_both_named(name, lines, mistakes):
 def test_the_steps_that_it_has_are_told_without_any_value(brief):
     lines = ["rss = np.sum(bh.slr.residuals(x, y)**2)", "return np.arctan(rss) * x[0]"]
     verdict = check("slr.slope_se", *lines)
-    assert "`rss` equals the SSE" in verdict.message
-    assert "Nothing in your function equals" in verdict.message
+    assert "`rss` holds the SSE. Is that what you meant" in verdict.message
 
 
 NIPALS = [
@@ -218,7 +268,7 @@ UNTRUE = {
     "shapes at an edit's own error": (
         "slr.intercept",
         ["return y.mean() - slope(duration, wait) * x.mean()"],
-        "On one input",
+        "On one of the inputs",
     ),
     "a reading of edited code": (
         "start.sample_variance",
@@ -274,12 +324,25 @@ UNTRUE = {
     "a name that is set again": (
         "slr.slope_se",
         ["e = bh.slr.residuals(x, y)", "e = np.arctan(e)", f"return e[0] * {UNHELPED}"],
-        "`e` equals",
+        "`e` holds",
     ),
-    "a count that is right on some inputs": (
-        "robust.median_square",
-        ["squares = r * r", "np.sort(squares)", "return squares[len(r) // 2 - 1]"],
-        "Nothing in your function",
+    "a loop cut short": (
+        "ancova.separate_lines",
+        [
+            "a, d = [], []",
+            "for i in range(max(group) + 1):",
+            "    x = x[group == i]",
+            "    y = y[group == i]",
+            "    d.append(bh.slr.slope(x, y))",
+            "    a.append(y.mean() - d[-1] * x.mean())",
+            "return np.array(a), np.array(d)",
+        ],
+        "first group only",
+    ),
+    "a column where there is no matrix": (
+        "causal.imbalance",
+        ["return np.mean(treated_values - control_values) / np.std(treated_values, ddof=1)"],
+        "column",
     ),
     "a position made negative": (
         "robust.median_square",
@@ -299,7 +362,7 @@ UNTRUE = {
     "a pass that was not reached": (
         "slr.error_variance",
         [f"return {UNHELPED} / len(x - 2)"],
-        "passed",
+        "gave the right results",
     ),
     "a mean inside a median": (
         "slr.intercept",
@@ -314,7 +377,7 @@ UNTRUE = {
     "paired indices taken for arithmetic": (
         "mlr.coefficients",
         ["return X[[0, 1], [0, 0, 0]]"],
-        "The product of matrices",
+        "do not fit together",
     ),
 }
 
@@ -342,10 +405,32 @@ NEWTON = [
 ]
 
 
-def test_of_two_edits_that_pass_the_one_that_spares_a_step_comes_first_and_both_are_told():
+def test_of_two_edits_that_pass_one_that_spoils_a_step_is_not_offered():
     first, second = check("logistic.newton_step", *NEWTON).mistakes[0].evidence.splitlines()
     assert first.startswith("Line 5")
-    assert re.match("The slip may instead be at another place, .* Line 4", second)
+    assert second == "If that is as you meant it, look at what it works with: lines 3 and 4."
+
+
+def test_two_edits_that_are_as_likely_are_both_shown_and_neither_is_blamed():
+    lines = ["heights, slopes = [], []", "for g in np.unique(group):"]
+    lines += ["    A = np.column_stack([x, x**0])[group == g]"]
+    lines += ["    a, b = np.linalg.lstsq(A, y[group == g])[0]"]
+    lines += ["    heights.append(a), slopes.append(b)", "return heights, slopes"]
+    evidence = check("ancova.separate_lines", *lines).mistakes[0].evidence
+    assert re.fullmatch("Line 5: .*\nOr instead .*\n.* only one of them needs it.", evidence)
+
+
+def test_a_value_that_needs_one_more_step_is_followed_from_its_line_to_its_use():
+    lines = ["A = np.linalg.inv(X.T @ X) @ X.T", "loo = (y - X @ A @ y) / (1 - np.diag(X @ A))"]
+    verdict = check("splines.curve_se", *lines, "L = X_new @ A", "return np.sqrt(L @ loo**2)")
+    assert verdict.mistake == "a square missing"
+    assert re.fullmatch("Follow `L` .*\nLine 4: .*\nLine 5: .*", verdict.mistakes[0].evidence)
+
+
+def test_a_variable_that_holds_a_step_is_not_rewritten_to_make_up_for_its_use():
+    lines = ["r, h = bh.mlr.residuals(X, y), bh.diagnostics.leverage(X)", "n, k = X.shape"]
+    lines += ["s2 = sum(r**2) / (n - k)", "return r**2 / k * s2 * (h / (1 - h))"]
+    assert "upside down" not in check("diagnostics.cooks_distance", *lines).message
 
 
 SSE = "sse = np.sum(bh.slr.residuals(x, y)**2)"
@@ -379,24 +464,18 @@ SSE = "sse = np.sum(bh.slr.residuals(x, y)**2)"
 )
 def test_the_line_shown_first_is_not_one_that_has_a_right_step(name, lines):
     (mistake,) = check(name, *lines).mistakes
-    assert mistake.evidence.startswith("Line 4")
-
-
-def test_an_edit_that_undoes_a_step_says_which():
-    lines = ["dx = x - x.mean()", "factor = 1 / len(x) + dx**2 / bh.slr.sxx(x)"]
-    verdict = check("slr.mean_se", *lines, "return np.sqrt(bh.slr.error_variance(x, y) * factor)")
-    assert "As it stands, `dx` equals the deviations of x." in verdict.message
+    assert re.search(r"Line (\d)", mistake.evidence)[1] == "4"
 
 
 def test_a_listed_mistake_is_said_to_rest_on_the_results_unless_a_line_is_found():
     twice = check("mlr.hat_matrix", "return X @ np.linalg.inv(np.linalg.inv(X.T @ X)) @ X.T")
     assert twice.mistake == "inverse left out"
-    assert "same results as yours" in twice.message
+    assert "Your results match this known mistake: “" in twice.message
     lines = ["X2 = X", "X2[:, j] = X[order, j]"]
     lines += ["return np.mean((y - X2 @ b)**2) - np.mean((y - X @ b)**2)"]
     shared = check("selection.shuffle_importance", *lines)
     assert shared.mistake == "no copy made"
-    assert "results" not in shared.message
+    assert "known mistake" not in shared.message
 
 
 def test_a_right_difference_is_not_blamed_for_the_sign_before_it():
@@ -420,7 +499,7 @@ def test_an_edit_that_may_only_cancel_the_slip_is_said_to_do_no_more_than_pass()
     (mistake,) = verdict.mistakes
     assert mistake.evidence.startswith("Line 5")
     assert mistake.nudge.startswith("See what happens if")
-    assert re.search("A copy of your function passed .* only makes up for", verdict.message)
+    assert re.search("If that is as you meant it, .*\n.* gave the right results", verdict.message)
 
 
 def test_no_nudge_says_what_the_formula_has_where_an_edit_has_only_passed():
@@ -519,12 +598,14 @@ def test_a_wrong_step_is_shown_where_it_is_set():
     ]
     verdict = check("slr.mean_se", *lines)
     assert verdict.mistakes[0].evidence.startswith("Line 2")
-    assert "equals" not in verdict.message
+    assert "holds" not in verdict.message
 
 
 def test_what_a_nudge_says_of_the_result_allows_for_a_second_mistake():
     verdict = check("slr.slope_se", "return error_variance(x, y) // bh.slr.sxx(x)")
-    assert "Apart from the other mistake, this is the slope's estimated variance" in verdict.message
+    general, listed = verdict.mistakes
+    assert general.told == general.nudge
+    assert listed.told.startswith("With the rest put right, your results match this known mistake")
 
 
 def test_a_helper_that_passes_is_not_suspected():
@@ -575,7 +656,8 @@ def test_a_name_that_a_line_has_twice_is_told_apart():
 def test_a_needless_assignment_is_named_as_that_and_not_sent_to_a_copy():
     lines = ["I = np.eye(Z.shape[1])", "I[0, 0] = 0", f"return {RIDGE}"]
     (mistake,) = check("ridge_lasso.ridge_coefficients", *lines).mistakes
-    assert (mistake.name, mistake.evidence) == ("a step too many", "Line 3: `I[0, 0] = 0`.")
+    assert mistake.name == "a step too many"
+    assert mistake.evidence.startswith("Line 3: `I[0, 0] = 0`.")
 
 
 def test_code_that_writes_a_file_is_never_run_in_another_form(tmp_path):
@@ -638,10 +720,15 @@ def test_no_step_is_called_right_that_is_wrong_on_the_input_shown(brief):
     lines = ["d = 2 * (y * np.log(y / mu) - y + mu)", "return np.sqrt(d)"]
     message = check("counts.deviance_residuals", *lines).message
     assert "nan" in message
-    assert "equals" not in message
+    assert "holds" not in message
 
 
 def test_an_edit_that_throws_a_loops_work_away_is_not_taken_for_a_slip():
     lines = ["b = np.linalg.solve(X.T @ X, X.T @ y)", "for _ in range(200):", "    old = b"]
     lines += ["    b = irls_step(X, y, old, 1.345)", "    if max(abs(b - old)) > 1e-8: break"]
     assert "never reweighted" not in check("robust.huber_fit", *lines, "return b").message
+
+
+def test_several_results_are_shown_as_the_tuple_that_is_expected(brief):
+    verdict = check("prediction.cv_summary", "return errors[0], errors[1]")
+    assert re.match(r"you returned \(.*\), expected \(", verdict.details[0])

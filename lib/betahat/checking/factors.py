@@ -11,7 +11,7 @@ from betahat.checking.values import agree, conform, flat
 from betahat.checking.verdict import Diagnosis
 from betahat.numerics.arrays import Array
 
-WRONG_COUNT = Diagnosis("wrong count", "Check each count that you divide or multiply by.")
+WRONG_COUNT = Diagnosis("wrong count", "Is a count that divides or multiplies wrong, or missing?")
 STRAY_ARGUMENT = Diagnosis("an argument as a factor", "Check where the formula uses each argument.")
 
 _POWERS = {1: "{}", 0.5: "the square root of {}", 2: "the square of {}"}

@@ -7,7 +7,7 @@ from functools import partial
 from betahat.checking.answer_key import key_to
 from betahat.checking.exercise import Case, Function
 from betahat.checking.factors import stray_factor
-from betahat.checking.general_mistakes import general_mistake, one_sided_mistake
+from betahat.checking.general_mistakes import DISTORTIONS, general_mistake, one_sided_mistake
 from betahat.checking.outcome import Outcome, Value
 from betahat.checking.pairs import pair_of_mistakes
 from betahat.checking.python_errors import CHANGES_ARGUMENTS, NO_RETURN, PRINTED, meaning_of
@@ -21,7 +21,7 @@ from betahat.checking.values import (
     write,
     write_input,
 )
-from betahat.checking.verdict import Diagnosis, Verdict, together, wrong
+from betahat.checking.verdict import Diagnosis, Verdict, wrong
 from betahat.errors import listing
 
 # For each way in which a call can end without numbers: the headline, the mistake and the nudge.
@@ -84,13 +84,10 @@ _UNCHANGED = Diagnosis(
     "reached, and that its new value is stored in what you return.",
 )
 _LIBRARIES = {"np", "pd", "bh"}
-_BY_RESULTS = (
-    "That describes code with the same results as yours. Yours may reach them by another route."
-)
-_BY_RESULTS_AMONG_OTHERS = (
-    "Where no line is shown, the mistake is named from the results, and described as it would be "
-    "by itself. Your code may reach those results by another route."
-)
+_MATCHES = "Your results match this known mistake: “{}”"
+_MATCHES_AFTERWARDS = "With the rest put right, your results match this known mistake: “{}”"
+_BY_RESULTS = "Your code may reach the same results by another route."
+_STOPPED_IT = "Python stopped there, though the cause may be on an earlier line. {}"
 
 
 def judge_function(
@@ -113,7 +110,7 @@ def judge_function(
         else:
             continue
         further = _further_mistakes(exercise, cases, outcomes, got, expected, verdict)
-        verdict = replace(verdict, mistakes=together([*verdict.mistakes, *further]))
+        verdict = replace(verdict, mistakes=(*verdict.mistakes, *further))
         return with_its_grounds(exercise, _with_notes(verdict, outcome))
     if len(outcomes) != len(cases):
         return wrong(f"{exercise.label}: did not run on every input")
@@ -126,12 +123,14 @@ def judge_function(
 
 
 def with_its_grounds(exercise: Function, verdict: Verdict) -> Verdict:
-    """Say so if a listed mistake is named. Its nudge describes code, but only results matched."""
-    listed = {each.name for each in exercise.mistakes}
-    notes = [each for each in verdict.notes if each not in (_BY_RESULTS, _BY_RESULTS_AMONG_OTHERS)]
-    if any(each.name in listed and not each.evidence for each in verdict.mistakes):
-        notes.insert(0, _BY_RESULTS_AMONG_OTHERS if verdict.mistakes[1:] else _BY_RESULTS)
-    return replace(verdict, notes=tuple(notes))
+    """Frame each nudge that was written for other code, with which only the results agree."""
+    known, frame = {each.name for each in exercise.mistakes}, _MATCHES
+    if verdict.mistakes[1:]:
+        known, frame = known | {each.name for _, each in DISTORTIONS}, _MATCHES_AFTERWARDS
+    matched = [each for each in verdict.mistakes if each.name in known and not each.evidence]
+    mistakes = tuple(replace(x, frame=frame) if x in matched else x for x in verdict.mistakes)
+    notes = [_BY_RESULTS] * bool(matched) + [x for x in verdict.notes if x != _BY_RESULTS]
+    return replace(verdict, mistakes=mistakes, notes=tuple(notes))
 
 
 def _further_mistakes(
@@ -180,13 +179,15 @@ def _off(
 ) -> Verdict:
     right = expected[position]
     digits = next((n for n in (4, 8) if write(got[position], n) != write(right, n)), 12)
-    comparison = f"you returned {write(yours, digits)}, expected {write(right, digits)}"
+    # A tuple of numbers is read as one array, and should not look like the wrong kind of thing.
+    shown = (len(right) > 1 and conform(yours, right)) or yours
+    comparison = f"you returned {write(shown, digits)}, expected {write(right, digits)}"
     found = _diagnose(exercise, cases, got, expected)
     # Where the length is part of the answer, a wrong method gets it right now and then.
     fits = [each and conform(each, model) for each, model in zip(got, expected, strict=False)]
     if not found and not fits[position] and 3 * sum(map(bool, fits)) < len(fits):
         shapes = f"You returned {describe_shape(yours)}; it should be {describe_shape(right)}."
-        nudge = "Print the shape of each step, and find the first that you did not expect."
+        nudge = "Print the values on the way to it, and find the first that you did not expect."
         found = (Diagnosis("wrong shape", nudge, evidence=shapes),)
     headline = f"{exercise.label}: off for {_inputs(exercise, cases[position])}"
     return wrong(headline, comparison, *found)
@@ -249,8 +250,8 @@ def _fault(
     headline, name, nudge = _FAULTS.get(state, _FAULTS["nothing"])
     fields = {"name": exercise.name, "label": exercise.label, "arguments": exercise.arguments}
     mistake = Diagnosis(name, nudge.format(**fields))
-    if state == "raised":
-        mistake = meaning_of(outcome.detail) or mistake
+    if state == "raised" and (meaning := meaning_of(outcome.detail)):
+        mistake = replace(meaning, frame=_STOPPED_IT)
     headline = headline.format(inputs=_inputs(exercise, cases[position]), detail=outcome.detail)
     detail = outcome.detail if state in ("raised", "out of time") else ""
     return wrong(f"{exercise.label}: {headline}", detail, mistake)

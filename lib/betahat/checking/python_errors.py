@@ -8,13 +8,13 @@ CARET = Diagnosis("^ for a power", "Python writes a power with two stars: `x**2`
 UNKNOWN_NAME = Diagnosis(
     "unknown name",
     "Check the spelling and the capitals. A numpy function needs `np.` in front, a variable "
-    "needs a line that sets it, a package or its function needs an `import`, and a function from "
-    "another notebook has to be copied into this.",
+    "needs a line that sets it, and a package needs an `import`. What another notebook defines "
+    "is not known in this one.",
 )
 UNKNOWN_ATTRIBUTE = Diagnosis(
     "no such function or method",
-    "That name is not where you look for it. Some functions are in `np.linalg`, some "
-    "exist only as `np.f(x)` and not as `x.f()`, and a transpose is `.T`.",
+    "That name is not where you look for it. Some functions are in `np.linalg`, some exist "
+    "only as `np.f(x)` and not as `x.f()`, and some are pandas' alone. A transpose is `.T`.",
 )
 NOT_CALLED = Diagnosis(
     "a function not called",
@@ -31,8 +31,8 @@ FUNCTION_INDEXED = Diagnosis(
 )
 ARRAY_IN_IF = Diagnosis(
     "one test for a whole array",
-    "`if`, `and`, `or`, `max` and `min` need one True or False, and an array has one for each "
-    "entry. If an array belongs here, choose with `np.where`, `np.maximum`, `&` and `|`.",
+    "`if`, `and`, `or`, `not`, `max`, `min` and `a < b < c` need one True or False, and an array "
+    "has one for each entry. For arrays there are `np.where`, `&`, `|`, `~` and `np.maximum`.",
 )
 NAME_TAKEN = Diagnosis(
     "a variable has a function's name",
@@ -55,7 +55,8 @@ NOT_ONE_LIST = Diagnosis(
 )
 FRACTION_FOR_COUNT = Diagnosis(
     "a float for a position",
-    "A position or a count must be an integer. `/` always gives a float, and `//` an integer.",
+    "A position or a count must be an integer. `/`, `np.floor` and `np.ceil` give floats, and "
+    "`int()` an integer. So does `//`, between integers.",
 )
 WRONG_ARGUMENTS = Diagnosis(
     "wrong arguments in a call",
@@ -88,8 +89,7 @@ PAIRED_INDICES = Diagnosis(
 )
 SHAPES = Diagnosis(
     "shapes that do not match",
-    "`+`, `-`, `*` and `/` pair the entries of two arrays of one shape. "
-    "The product of matrices is `@`.",
+    "Two arrays that meet here do not fit together. Which shape did you mean each to have?",
 )
 
 # By a pattern in the error's text. The first that matches counts.
@@ -107,8 +107,8 @@ MEANINGS = {
     r"'ellipsis'": Diagnosis("unfinished", "Three dots still stand where a value is needed."),
     r"^UnboundLocalError": Diagnosis(
         "a variable used before it is set",
-        "On this input, no line that ran before this one has set the name. If it is also a "
-        "function's name, call your variable something else.",
+        "On this input, no line that sets the name had run by then. Was a loop or a branch "
+        "skipped? Or does the variable have the name of a function that you call?",
     ),
     r"^NameError": UNKNOWN_NAME,
     r"truth value of an array": ARRAY_IN_IF,
@@ -124,11 +124,10 @@ MEANINGS = {
     r"could not be broadcast together|non-broadcastable": SHAPES,
     r"^ValueError: matmul|shapes .* not aligned": Diagnosis(
         "shapes that cannot be multiplied",
-        "In `A @ B`, A needs as many columns as B has rows, and neither can be a single number. "
-        "The cause can be on an earlier line: is each of the two what you meant it to be?",
+        "In `A @ B`, A needs as many columns as B has rows, and neither can be a single number.",
     ),
     r"must be square|must be at least two-dim": Diagnosis(
-        "not a square matrix", "Only a square matrix has an inverse or eigenvalues."
+        "not a square matrix", "The first thing that this call is given has to be a square matrix."
     ),
     r"did not converge|must not contain infs or NaNs": Diagnosis(
         "a NaN in a matrix",
@@ -137,8 +136,8 @@ MEANINGS = {
     ),
     r"BetahatError: Too few rows": Diagnosis(
         "too few rows for that call",
-        "This input has an answer, but that call needs more rows than it is given. Are they the "
-        "rows that you meant, and does the formula need that value for them alone?",
+        "This input has an answer, but that call needs more rows than it is given. Does the "
+        "formula need that value for these rows alone?",
     ),
     r"Singular matrix": Diagnosis(
         "a matrix with no inverse",
@@ -163,6 +162,9 @@ MEANINGS = {
     r"AttributeError": UNKNOWN_ATTRIBUTE,
     r"Cannot cast ufunc.* to dtype\('u?int": Diagnosis(
         "an array of integers", "An array of integers cannot hold fractions. Make it of floats."
+    ),
+    r"^ZeroDivisionError": Diagnosis(
+        "a division by 0", "On this input, something that this line divides by is 0."
     ),
     r"^RecursionError": Diagnosis(
         "calls itself", "It calls itself without end. Did you mean another function?"

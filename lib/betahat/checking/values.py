@@ -133,7 +133,7 @@ def _array(result: Any) -> Array:
     if callable(result):
         raise UnreadableError("a function that was not called: are its brackets missing?")
     if result is None:
-        raise UnreadableError("None in place of a number")
+        raise UnreadableError("None in place of a value")
     if isinstance(result, list | tuple) and len(result) > MOST_NUMBERS:
         raise UnreadableError(f"more than {MOST_NUMBERS:,} values")
     try:

@@ -11,30 +11,34 @@ from betahat.printing import Printable
 
 Status = Literal["passed", "wrong", "not attempted"]
 
-# The start of a sentence that says what is right, or what the whole result is.
-_CLAIM = re.compile(
-    r"(?:^|(?<=[.?] ))(?:(?=This is |These |Only |Every |Right )|(?=[^.?]*\bright\b[^.?]*\.))"
-    r"(?:(?:Th\w+|It|Its|Only|Every|Right|Your?|With|For)\b)?"
-)
 # The mark carries the meaning; the colour of the edge only repeats it.
 _LOOKS = {"passed": ("✓", "#009e73"), "wrong": ("✗", "#d55e00"), "not attempted": ("○", "#8a8a8a")}
 
 
 @dataclass(frozen=True)
 class Diagnosis:
-    """One mistake in an answer. Only its ``evidence`` may quote the answer or the inputs."""
+    """One mistake in an answer. Only its ``evidence`` may quote the answer or the inputs.
+
+    A ``frame`` says what it rests on, round a ``{}`` for the nudge.
+    """
 
     name: str
     nudge: str = ""
     trap: str | None = None
     evidence: str = field(default="", compare=False)
+    frame: str = field(default="{}", compare=False)
+
+    @property
+    def told(self) -> str:
+        """The nudge in its frame."""
+        return self.frame.replace("{}", self.nudge)
 
     def at(self, evidence: str) -> "Diagnosis":
         """The same mistake, with what shows it in one answer."""
         return replace(self, evidence=evidence)
 
     def __str__(self) -> str:
-        return f"Mistake: {self.name}. {self.nudge}\n{indent(self.evidence, '  ')}".rstrip()
+        return f"Mistake: {self.name}. {self.told}\n{indent(self.evidence, '  ')}".rstrip()
 
 
 @dataclass(frozen=True, repr=False)
@@ -99,24 +103,6 @@ def wrong(headline: str, *told: str | Diagnosis | None) -> Verdict:
     """A failing verdict, from its details and its mistakes."""
     details = tuple(each for each in told if each and isinstance(each, str))
     return Verdict("wrong", headline, details, tuple(x for x in told if isinstance(x, Diagnosis)))
-
-
-def together(mistakes: Iterable[Diagnosis]) -> tuple[Diagnosis, ...]:
-    """Several mistakes, with each nudge that describes the whole result allowing for the others.
-
-    >>> sign = Diagnosis("wrong sign", "The size is right. Turn it round.")
-    >>> together([sign, Diagnosis("squared")])[0].nudge
-    'Apart from the other mistake, the size is right. Turn it round.'
-    """
-    if len(mistakes := tuple(mistakes)) < 2:
-        return mistakes
-    aside = f"Apart from the other mistake{'s' * (len(mistakes) > 2)}, "
-
-    def qualified(nudge: str) -> str:
-        return _CLAIM.sub(lambda start: aside + start[0].lower(), nudge, count=1)
-
-    # What is said of one line holds whatever else is wrong.
-    return tuple(x if x.evidence else replace(x, nudge=qualified(x.nudge)) for x in mistakes)
 
 
 def names_of(mistakes: Iterable[Diagnosis]) -> str | None:

@@ -27,26 +27,23 @@ from betahat.checking.python_errors import CARET, MEANINGS
 from betahat.checking.tutor.edits import Edit, changed
 from betahat.checking.tutor.evidence import evidence_of, what_the_run_shows
 from betahat.checking.tutor.program import read_program, span_of
-from betahat.checking.tutor.rivals import with_rivals
+from betahat.checking.tutor.rivals import MISUSED, with_rivals
 from betahat.checking.tutor.search import Search, Version
 from betahat.checking.tutor.slips import GUESSES, OF_PYTHON, PLAIN, SLIPS, edits_of
 from betahat.checking.tutor.steps import slip_in, step_values
 from betahat.checking.tutor.trials import Trials
-from betahat.checking.verdict import Diagnosis, Verdict, together
+from betahat.checking.verdict import Diagnosis, Verdict
 
 SECONDS, _SECONDS_FOR_A_LOOK = 0.7, 0.15
 _LIKELY, _TYPICAL_CASES = 2.0, 10
 _EXACT_PATTERNS = {WRONG_COUNT.name, STRAY_ARGUMENT.name, *(each.name for _, each in DISTORTIONS)}
-_PROVED = (
-    "A copy of your function passed with {} put right. If a line shown is as you meant it, "
-    "changing it only makes up for a slip in what it is combined with."
-)
+_PROVED = "With {} changed, a copy of your function gave the right results."
 _UNPROVED = (
     "With that line changed, a copy of your function gave the results of the other mistake. "
     "That is the likeliest reading, but it is not certain."
 )
 _MOSTLY = "That puts the usual inputs right, but not all of them. Mend it, and check again."
-_PARTLY = "That may not be all: put it right, and check again."
+_PARTLY = "That may not be all, so check again after your next change."
 
 
 @dataclass(frozen=True)
@@ -158,7 +155,7 @@ def look_at_statements(
 def taught(exercise: Function, cases: Sequence[Case], verdict: Verdict, lesson: Lesson) -> Verdict:
     """The verdict with a lesson in it. A lesson can name only the mistakes that are declared."""
     steps = step_values(exercise, cases[0]) if lesson.slips else {}
-    declared = [*MEANINGS.values(), *(slip.diagnosis for slip in SLIPS), *map(slip_in, steps)]
+    declared = [*MEANINGS.values(), *(x.diagnosis for x in SLIPS), *map(slip_in, steps), MISUSED]
     general = {each.name: each for each in declared}
     listed = {each.name: each.diagnosis for each in exercise.mistakes}
     found: dict[Diagnosis, list[str]] = {}
@@ -172,7 +169,7 @@ def taught(exercise: Function, cases: Sequence[Case], verdict: Verdict, lesson: 
         return verdict
     if is_a_pair and (len(lesson.slips) > len(found) or not lesson.is_proved):
         return verdict
-    mistakes = together(each.at("\n".join(dict.fromkeys(texts))) for each, texts in found.items())
+    mistakes = tuple(each.at("\n".join(dict.fromkeys(texts))) for each, texts in found.items())
     notes = tuple(dict.fromkeys([*verdict.notes, *lesson.notes]))
     verdict = replace(verdict, mistakes=mistakes or verdict.mistakes, notes=notes)
     return with_its_grounds(exercise, verdict)

@@ -19,6 +19,7 @@ class Repair:
     """A change at one node. ``key`` is equal for the same change at another.
 
     A repair that ``is_certain`` mends what is wrong wherever it stands, so it needs no proof.
+    It has its own words for the ``place`` where the node alone would point at a right line.
     """
 
     change: Change
@@ -26,6 +27,7 @@ class Repair:
     cost: float = 0
     remark: str = ""
     is_certain: bool = False
+    place: str = ""
 
 
 # A rewrite such as "A / B - C -> A / (B - C)", or a function that finds a node's repairs.
@@ -76,8 +78,7 @@ def what_if(change: str) -> str:
 class Edit:
     """A repair of a slip at a node of a scene. A stand-in puts a step's right value there.
 
-    Its ``rival`` does as well, at another place. What it ``undoes`` is the student's text for a
-    value that equals one of the exercise's steps until the edit is made, and that step's name.
+    Its ``rival`` does as well, at another place.
     """
 
     diagnosis: Diagnosis
@@ -87,12 +88,19 @@ class Edit:
     cost: float
     is_stand_in: bool = False
     rival: "Edit | None" = None
-    undoes: tuple[str, str] | None = None
 
     @property
     def identity(self) -> tuple[object, ...]:
         """Equal for the same edit of another version of the program."""
         return self.diagnosis.name, self.repair.key, span_of(self.node)
+
+    @property
+    def only_adds(self) -> bool:
+        """Whether it keeps its node whole, and puts something round it."""
+        new = self.repair.change.get(self.node)
+        new = new() if callable(new) else new
+        is_alone = len(self.repair.change) == 1
+        return is_alone and isinstance(new, ast.expr) and self.node in ast.walk(new)
 
 
 def changed(tree: ast.Module, edit: Edit) -> ast.Module | None:

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import linecache
+from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 from copy import copy, deepcopy
@@ -20,6 +21,7 @@ from betahat.checking.own_code import is_own, names_used, own_functions, parts
 from betahat.checking.tutor.remembering import with_memory
 from betahat.checking.watching import OutOfTime, Watch
 
+_VARIANT = "<variant>"
 # Code is run thousands of times, so only if it can do nothing but compute.
 _PURE_MODULES = "betahat builtins collections copy functools itertools math numpy operator pandas"
 _PURE = {*_PURE_MODULES.split(), "scipy", "statistics", "warnings"}
@@ -44,7 +46,7 @@ class Program:
         """What a version of the program returns, or else the error that it raises."""
         namespace = self.namespace | names
         try:
-            exec(compile(tree, "<variant>", "exec"), namespace)
+            exec(compile(tree, _VARIANT, "exec"), namespace)
             return limit.call(lambda: namespace[self.name](*case))
         except (Exception, OutOfTime, SystemExit) as error:
             # A traceback holds every frame and tree, in a cycle that is slow to free.
@@ -58,7 +60,7 @@ class Program:
             for part in ("value", "test"):
                 node = getattr(parent, part, None) if isinstance(parent, ast.stmt) else None
                 if node and any(isinstance(each, ast.BitXor) for each in ast.walk(node)):
-                    places.append(f"{self.place(node)}: `{self.quote(parent)}`.")
+                    places.append(self.cite(parent))
                     text = ast.get_source_segment(self.sources[node.owner], node) or ""
                     new = ast.parse(f"({text.replace('^', '**')})", mode="eval").body
                     for each in ast.walk(new):
@@ -74,6 +76,10 @@ class Program:
             self._quotes[key] = text if len(text) <= 120 else f"{text[:117]}..."
         return self._quotes[key]
 
+    def cite(self, statement: Any) -> str:
+        """A statement's place and its first line."""
+        return f"{self.place(statement)}: `{self.quote(statement)}`."
+
     def place(self, node: Any) -> str:
         """Where a node is, in words."""
         is_helper = node.owner != self.name
@@ -87,7 +93,7 @@ class Limit(Watch):
         super().__init__((), (), seconds)
         self.variables: dict[str, Any] = {}
         self.line = 0
-        self.lines: set[int] = set()
+        self.lines: dict[int, int] = defaultdict(int)
         # What else the machine is doing must not decide a diagnosis.
         self._clock, self._deadline = thread_time, thread_time() + seconds
 
@@ -97,7 +103,8 @@ class Limit(Watch):
         return super()._on_call(frame, event, arg)
 
     def _on_line(self, frame: FrameType, event: str, arg: object) -> Any:
-        self.lines.add(frame.f_lineno)
+        if event == "line" and frame.f_code.co_filename == _VARIANT:
+            self.lines[frame.f_lineno] += 1
         return super()._on_line(frame, event, arg)
 
     def _on_return(self, frame: FrameType, result: object) -> None:

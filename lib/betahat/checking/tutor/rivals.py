@@ -1,30 +1,51 @@
 """An edit that passes may only make up for a slip elsewhere. This looks for signs of that.
 
 One sign is a rival: an edit at another place that does as well. The other is that the edit changes
-a value that equals one of the exercise's steps.
+a value that equals one of the exercise's steps. Of two edits, one that adds to the code is the
+likelier to be making up for something.
 """
 
 import ast
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from time import thread_time
-from typing import Any
+from typing import Any, NamedTuple
 
 from betahat.checking.tutor.edits import Edit, Slip, changed
 from betahat.checking.tutor.program import span_of
 from betahat.checking.tutor.search import Version, counts_from_the_end
-from betahat.checking.tutor.slips import CANCELLING, GUESSES, OF_PYTHON, SLIPS, edits_of
-from betahat.checking.tutor.steps import equal_nodes, name_for
+from betahat.checking.tutor.slips import CANCELLING, GUESSES, IN_PYTHON, SLIPS, edits_of
+from betahat.checking.tutor.slips.blocks import target_of
+from betahat.checking.tutor.steps import equal_nodes
 from betahat.checking.tutor.trials import Trials
+from betahat.checking.verdict import Diagnosis
 
 _SECONDS, _OVERTIME = 0.1, 0.06
 _DEAREST, _MOST = 2.6, 3
 _CANCELLING = {slip.diagnosis for slip in CANCELLING}
-_OF_PYTHON = {slip.diagnosis for slip in OF_PYTHON}
+MISUSED = Diagnosis(
+    "a value or its use",
+    "This variable holds a value that occurs in the formula, but it does not fit the way in which "
+    "it is used. Compare each use with the formula.",
+)
 
 # For each of the exercise's steps, the expressions that equal it.
 Steps = dict[str, list[Any]]
+
+
+class _Effect(NamedTuple):
+    """What speaks against an edit, the weightiest first."""
+
+    undoes_a_step: bool
+    is_a_guess: bool
+    adds_code: bool
+    steps_missing: int
+
+    def rivals(self, best: "_Effect") -> bool:
+        """Whether it is likely enough to be shown beside the best."""
+        return (self.undoes_a_step, self.adds_code) <= (best.undoes_a_step, best.adds_code)
 
 
 def with_rivals(version: Version, trials: Trials) -> Version:
@@ -32,8 +53,8 @@ def with_rivals(version: Version, trials: Trials) -> Version:
     if version.result.is_right or version.listed:
         trials.deadline = min(thread_time() + _SECONDS, trials.deadline + _OVERTIME)
         for place, edit in enumerate(version.edits):
-            is_in_doubt = not (edit.repair.is_certain or edit.diagnosis in _OF_PYTHON)
-            if is_in_doubt and thread_time() < trials.deadline:
+            is_in_doubt = not (edit.repair.is_certain or edit.diagnosis.name in IN_PYTHON)
+            if is_in_doubt and thread_time() < trials.deadline + _OVERTIME:
                 version = _weighed(version, place, trials)
     return version
 
@@ -47,30 +68,42 @@ def _weighed(version: Version, place: int, trials: Trials) -> Version:
         tree = after
     before = _steps_in(tree, trials)
 
-    def effect(each: Version) -> tuple[Steps, int]:
-        """The steps that its edit undoes, and how many it has afterwards."""
+    size = sum(1 for _ in ast.walk(tree))
+
+    def effect(each: Version) -> _Effect:
         now = _steps_in(each.tree, trials)
-        return _undone(before, now, each.edits[place]), sum(map(bool, now.values()))
+        return _Effect(
+            undoes_a_step=_undoes_a_step(before, now, each.edits[place]),
+            is_a_guess=each.edits[place].diagnosis.name in GUESSES,
+            adds_code=sum(1 for _ in ast.walk(each.tree)) > size,
+            steps_missing=sum(not nodes for nodes in now.values()),
+        )
 
     effects = {version: effect(version)}
     can_cancel = edit.diagnosis in _CANCELLING and len(edit.repair.change) == 1
     with suppress(TimeoutError):
         for each in _alternatives(version, place, tree, CANCELLING, trials) if can_cancel else ():
             effects[each] = effect(each)
-        if _drops_a_variable(edit) or all(undone for undone, _ in effects.values()):
+        if _drops_a_variable(edit) or all(each.undoes_a_step for each in effects.values()):
             for each in _alternatives(version, place, tree, SLIPS, trials):
                 if _apart(each.edits[place], edit):
                     effects[each] = effect(each)
-
-    def doubt(each: Version) -> tuple[bool, bool, int]:
-        undone, steps = effects[each]
-        return bool(undone), each.edits[place].diagnosis.name in GUESSES, -steps
-
-    version, *others = sorted(effects, key=doubt)
+    version, *others = sorted(effects, key=effects.__getitem__)
     best, edits = version.edits[place], list(version.edits)
-    rival = next((x.edits[place] for x in others if _apart(x.edits[place], best)), None)
-    edits[place] = replace(best, rival=rival, undoes=_as_written(effects[version][0], trials))
+    rivals = (x.edits[place] for x in others if effects[x].rivals(effects[version]))
+    edits[place] = replace(best, rival=next((x for x in rivals if _apart(x, best)), None))
+    if effects[version].undoes_a_step and not edits[place].rival and _spoils(best, before):
+        edits[place] = replace(best, diagnosis=MISUSED, repair=replace(best.repair, remark=""))
     return replace(version, edits=tuple(edits))
+
+
+def _spoils(edit: Edit, steps: Steps) -> bool:
+    """Whether it can cancel a slip, and rewrites the line of a variable that held a step."""
+    statement: Any = edit.scene.statement(edit.node)
+    if edit.diagnosis not in _CANCELLING or edit.only_adds or not isinstance(statement, ast.Assign):
+        return False
+    is_a_step = span_of(statement.value) in map(span_of, chain(*steps.values()))
+    return is_a_step and bool(target_of(statement))
 
 
 def _drops_a_variable(edit: Edit) -> bool:
@@ -83,6 +116,8 @@ def _alternatives(
 ) -> Iterator[Version]:
     """Versions with the same results, and another edit of the tree in the place of this one."""
     edits, at, left = version.edits, version.at, _MOST
+    if thread_time() > trials.deadline:
+        return
     taken = {span_of(each.node) for each in edits}
     for edit in sorted(edits_of(trials.scene(tree, at), slips), key=lambda each: each.cost):
         if edit.cost > _DEAREST or not left:
@@ -110,30 +145,12 @@ def _steps_in(tree: ast.Module, trials: Trials) -> Steps:
     return {step: [x for x in first[step] if x in second.get(step, ())] for step in first}
 
 
-def _undone(before: Steps, after: Steps, edit: Edit) -> Steps:
-    """The steps that an expression worked out, and no longer does."""
+def _undoes_a_step(before: Steps, after: Steps, edit: Edit) -> bool:
+    """Whether an expression worked out a step, and no longer works out any."""
     # A stand-in replaces a whole expression, whose parts it does not blame.
     inside = list(ast.walk(edit.node))[1:] if edit.is_stand_in else []
-    spared = {span_of(each) for each in inside if isinstance(each, ast.expr)}
-    found = {}
-    for step, nodes in before.items():
-        kept = spared.union(map(span_of, after[step]))
-        if lost := [x for x in nodes if span_of(x) not in kept and not isinstance(x, ast.Name)]:
-            found[step] = lost
-    return found
-
-
-def _as_written(undone: Steps, trials: Trials) -> tuple[str, str] | None:
-    """The student's text for one of these steps, if their code has it before any edit."""
-    if not undone:
-        return None
-    tree = trials.program.tree
-    scene, found = trials.scene(tree, trials.order[0]), _steps_in(tree, trials)
-    for step, nodes in reversed(undone.items()):
-        spans = set(map(span_of, nodes))
-        if text := name_for([x for x in found[step] if span_of(x) in spans], scene):
-            return text, step
-    return None
+    kept = {span_of(each) for each in chain(inside, *after.values()) if isinstance(each, ast.expr)}
+    return any(span_of(x) not in kept for x in chain(*before.values()) if type(x) is not ast.Name)
 
 
 def _apart(one: Edit, other: Edit) -> bool:

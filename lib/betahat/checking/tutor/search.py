@@ -17,7 +17,7 @@ from betahat.checking.tutor.edits import Edit, changed
 from betahat.checking.tutor.nearness import likely_pairs
 from betahat.checking.tutor.program import span_of
 from betahat.checking.tutor.scene import Scene
-from betahat.checking.tutor.slips import REMOVALS, edits_of
+from betahat.checking.tutor.slips import IN_PYTHON, REMOVALS, edits_of
 from betahat.checking.tutor.steps import equal_nodes, stand_ins
 from betahat.checking.tutor.trials import Result, Trials
 
@@ -92,9 +92,15 @@ class Search:
         is_a_count = version.edits[-1].diagnosis.name == "off by one"
         if len(ways) > _FEW_WAYS or not (is_a_count or ways.isdisjoint(REMOVALS)):
             return True
-        parent = version.parent
-        is_comparable = parent and parent.at == version.at and parent.result.value
-        return bool(parent and is_comparable and parent.result.lines - version.result.lines > 1)
+        parent, edit = version.parent, version.edits[-1]
+        if not (parent and parent.at == version.at):
+            return False
+        before, now = parent.result.lines, version.result.lines
+        if parent.result.value and len(before) - len(now) > 1:
+            return True
+        # A loop that is cut short gives the results of "one pass only", whatever the slip was.
+        halved = [line for line in before if 0 < 2 * now.get(line, 0) <= before[line]]
+        return bool(halved) and not (edit.repair.is_certain or edit.diagnosis.name in IN_PYTHON)
 
     def _settles_it(self, passing: Version) -> bool:
         """A version that passes by a wide stand-in is kept, and shows where to look."""

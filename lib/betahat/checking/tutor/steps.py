@@ -10,7 +10,7 @@ import numpy as np
 from betahat.checking.exercise import Case, Function
 from betahat.checking.inputs import fresh_copy
 from betahat.checking.python_errors import meaning_of
-from betahat.checking.tutor.edits import Edit, Repair
+from betahat.checking.tutor.edits import Edit, Repair, what_if
 from betahat.checking.tutor.rewrites import expression
 from betahat.checking.tutor.scene import Scene
 from betahat.checking.values import UnreadableError, agree, compute, read
@@ -31,8 +31,8 @@ def step_values(exercise: Function, case: Case) -> dict[str, Any]:
 
 def slip_in(step: str) -> Diagnosis:
     """The diagnosis of a program that is right but for one step."""
-    nudge = f"Work out {step} by hand for this input, and follow how your code reaches this value."
-    return Diagnosis(f"a slip in {step}", nudge)
+    nudge = what_if(f"this comes to {step}, which it does not yet. Work that out by hand first.")
+    return Diagnosis(f"a slip on the way to {step}", nudge)
 
 
 def signature(value: Any) -> tuple[int, str] | None:
@@ -75,7 +75,10 @@ def stand_ins(scene: Scene, steps: dict[str, Any], right: dict[str, list[Any]]) 
             continue
         if scene.is_only_use(node):  # The line that sets it is the better place to show.
             continue
-        is_set_above = isinstance(node, ast.Name) and not (is_named or scene.is_argument(node))
+        is_given = isinstance(node, ast.Name) and scene.is_argument(node)
+        if is_given and not np.ndim(value):  # One number for another fits too often by chance.
+            continue
+        is_set_above = isinstance(node, ast.Name) and not (is_named or is_given)
         parts = [each for each in ast.walk(node) if isinstance(each, ast.expr)]
         for order, (name, step) in enumerate(steps.items()):
             is_like = getattr(value, "shape", ()) == np.shape(step) or isinstance(value, list)
@@ -89,52 +92,25 @@ def stand_ins(scene: Scene, steps: dict[str, Any], right: dict[str, list[Any]]) 
 
 
 def progress(scenes: list[Scene], steps: list[dict[str, Any]], tolerance: float) -> list[str]:
-    """The steps that it has, and the next if that is nowhere. It holds in every scene.
+    """The variables that hold a step in every scene.
 
-    A value can equal a step on a line that needs another, so none is called right. The last scene
-    is of the smallest input, on which different steps can be equal by chance.
+    A variable can hold one step where the formula needs another, so none is called right.
     """
-    scene = scenes[0]
     found = [equal_nodes(*pair, tolerance) for pair in zip(scenes, steps, strict=True)]
-    names = [name for name in steps[0] if all(name in each for each in steps)]
-    always = {
-        name: [node for node in found[0][name] if all(node in each[name] for each in found)]
-        for name in names
-    }
-    right = {text: name for name in names if (text := name_for(always[name], scene))}
-    told = [f"`{text}` equals {name}" for text, name in right.items()][-3:]
-    if not told:
-        return []
-    lines = [f"On the inputs tried, {'; '.join(told)}."]
-    later = names[max(at for at, name in enumerate(names) if always[name]) + 1 :]
-    # A wrong count equals the right one on some inputs.
-    later = [name for name in later if np.asarray(steps[0][name]).dtype.kind == "f"]
-    # Whoever has s² needs no s.
-    alike = {signature(np.sqrt(np.abs(steps[0][name]))) for name in names if always[name]}
-    for name in later[:1] if all(map(_shows_every_value, scenes)) else ():
-        if not (any(each[name] for each in found[:-1]) or signature(steps[0][name]) in alike):
-            route = " The usual route has that next, though yours may not need it."
-            lines.append(f"Nothing in your function equals {name}.{route * ('result' not in name)}")
-    return lines
+    held = {}
+    for step, nodes in found[0].items():
+        always = [node for node in nodes if all(node in each.get(step, ()) for each in found)]
+        if name := next(filter(None, (_variable(node, scenes[0]) for node in always)), None):
+            held[name] = step
+    told = "; ".join([f"`{name}` holds {step}" for name, step in held.items()][-3:])
+    question = "Is that what you meant it to hold, and what the formula needs where you use it?"
+    return [f"On the inputs tried, {told}. {question}"] * bool(held)
 
 
-def _shows_every_value(scene: Scene) -> bool:
-    """A loop may hold a step a piece at a time, and a table among its columns."""
-    is_hidden = (len(x) > 1 or hasattr(x[0], "iloc") for x in scene.values.values() if x)
-    return not (scene.error or any(is_hidden))
-
-
-def name_for(nodes: list[Any], scene: Scene) -> str:
-    """The student's name for a value, or else their shortest expression for it, if any will do."""
-    # A helper's names mean other things in the answer, and a value thrown away is no progress.
-    nodes = [x for x in nodes if x.owner == scene.program.name]
-    nodes = [x for x in nodes if not isinstance(scene.parents[x], ast.Expr)]
-    parents = [scene.parents[node] for node in nodes]
-    targets = [each.targets[0] for each in parents if isinstance(each, ast.Assign)]
-    names = [x for x in targets if isinstance(x, ast.Name) and _has_one_meaning(x, scene)]
-    others = [x for x in nodes if not isinstance(x, ast.Name) or _has_one_meaning(x, scene)]
-    return min(map(scene.program.quote, names or others), key=len, default="")
-
-
-def _has_one_meaning(name: ast.Name, scene: Scene) -> bool:
-    return scene.is_steady(name.id) and not scene.is_argument(name)
+def _variable(node: Any, scene: Scene) -> str:
+    """The answer's name for a value, if that name means nothing else."""
+    parent = scene.parents[node]
+    name: Any = parent.targets[0] if isinstance(parent, ast.Assign) else None
+    if not isinstance(name, ast.Name) or node.owner != scene.program.name or scene.loop(node):
+        return ""
+    return name.id if scene.is_steady(name.id) and not scene.is_argument(name) else ""

@@ -2,7 +2,7 @@
 
 import ast
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from itertools import islice
 from time import thread_time
@@ -20,10 +20,11 @@ from betahat.checking.tutor.program import Limit, Program
 from betahat.checking.tutor.scene import Scene
 from betahat.checking.tutor.steps import signature, step_values
 from betahat.checking.values import agree, conform, flat, read, tidy
+from betahat.checking.watching import OutOfTime
 from betahat.numerics.arrays import Array
 
 # Above the smallest cases, where sizes and values coincide.
-_FIRST_TYPICAL = 9
+_FIRST_TYPICAL, _LARGEST = 9, 4
 _SECONDS_PER_CALL = 0.04
 
 
@@ -32,7 +33,7 @@ class Result:
     """What a version gave on one case: numbers, or else an error or some other thing.
 
     It has ``numbers`` if they are finite and in the right shapes. It ended on ``line``, and its
-    variables then held the ``steps`` with these signatures. It ran so many different ``lines``.
+    variables then held the ``steps`` with these signatures. ``lines`` counts how often each ran.
     """
 
     value: Value | None
@@ -41,7 +42,7 @@ class Result:
     numbers: Array | None = None
     line: int = 0
     steps: frozenset[object] = frozenset()
-    lines: int = 0
+    lines: dict[int, int] = field(default_factory=dict)
 
     @cached_property
     def mark(self) -> object:
@@ -57,7 +58,8 @@ class Trials:
     def __init__(self, exercise: Function, key: AnswerKey, program: Program, deadline: float):
         self.exercise, self.key, self.program, self.deadline = exercise, key, program, deadline
         places = range(len(key.cases))
-        self.order = [*places[_FIRST_TYPICAL:-4], *places[:_FIRST_TYPICAL][::-1], *places[-4:]]
+        typical, smallest = places[_FIRST_TYPICAL:-_LARGEST], places[:_FIRST_TYPICAL]
+        self.order = [*typical, *smallest[::-1], *places[-_LARGEST:]]
         self.steps = cache(self._steps)
         self._signatures = cache(lambda at: frozenset(map(signature, self.steps(at).values())))
         self.expected = cache(partial(self._tidied, exercise.reference))
@@ -85,12 +87,16 @@ class Trials:
             return Result(value, is_right=True)
         numbers = numbers if numbers is not None and np.isfinite(numbers).all() else None
         steps = self._signatures(at).intersection(map(signature, limit.variables.values()))
-        return Result(value, error, False, numbers, limit.line, steps - {None}, len(limit.lines))
+        return Result(value, error, False, numbers, limit.line, steps - {None}, limit.lines)
 
     def first_failure(self, tree: ast.Module) -> tuple[int, Result] | None:
         """A case that it gets wrong, a typical one if possible."""
-        results = ((at, self.result(tree, at)) for at in self.order)
-        return next(((at, result) for at, result in results if not result.is_right), None)
+        for at in self.order:
+            if not (result := self.result(tree, at)).is_right:
+                # Loops that are right on all smaller cases are only slow on a large one.
+                is_slow = isinstance(result.error, OutOfTime) and at in self.order[-_LARGEST:]
+                return None if is_slow else (at, result)
+        return None
 
     def smallest_failure(self, tree: ast.Module) -> int:
         """The first case that it gets wrong, which is the one that a verdict shows."""
@@ -107,7 +113,7 @@ class Trials:
             try:
                 if all(
                     agree(self.result(tree, each).value, self._tidied(gives, each), tolerance)
-                    for each in self.order[:-4:2]
+                    for each in self.order[:-_LARGEST:2]
                 ):
                     return mistakes[row]
             except Exception:  # A wrong formula can fail in any way.

@@ -149,7 +149,7 @@ def _exercise_lines(exercise: Exercise) -> Iterator[str]:
     yield f"{title}: {points(exercise.score)} / {points(exercise.points)}{blank}"
     for check in exercise.checks:
         if check.result in (Result.WRONG, Result.PARTLY):
-            said = [f"Mistake: {each.name}. {each.nudge}" for each in check.mark.mistakes]
+            said = [f"Mistake: {each.name}. {each.told}" for each in check.mark.mistakes]
             said = said or [shortened(line, _LONGEST_MESSAGE) for line in check.lines[:2]]
             yield from (f"  {line}" for line in said)
     for comment in exercise.comments:

@@ -18,6 +18,8 @@ CANCELLING = tuple(slip for slip in SLIPS if slip.can_cancel)
 _NARROW = 1.2
 # By name, as an edit knows only its diagnosis.
 PLAIN = {x.diagnosis.name for x in SLIPS if x.is_plain or (x.cost <= _NARROW and not x.needs_proof)}
+IN_PYTHON = {slip.diagnosis.name for slip in OF_PYTHON}
+IN_A_FORMULA = {x.diagnosis.name for x in SLIPS if x.can_cancel or x.cost > _NARROW} - IN_PYTHON
 GUESSES = {slip.diagnosis.name for slip in SLIPS if slip.is_a_guess}
 REMOVALS = {slip.diagnosis.name for slip in SLIPS if slip.is_a_removal}
 
@@ -32,17 +34,15 @@ def edits_of(scene: Scene, slips: tuple[Slip, ...] = SLIPS) -> Iterator[Edit]:
                 edit = Edit(slip.diagnosis, node, scene, repair, slip.cost + repair.cost)
                 yield edit
                 if repair.key:
-                    text = None if slip.habit else scene.program.quote(node)
-                    alike[id(slip), repair.key, text].append(edit)
+                    for text in [None] * slip.habit + [scene.program.quote(node)]:
+                        alike[id(slip), repair.key, text].append(edit)
                     if isinstance(node, ast.Name):
                         alike[id(slip), repair.key, scene.statement(node)].append(edit)
     made: dict[object, set[object]] = defaultdict(set)
     for first, *others in alike.values():
         change = {k: v for each in (first, *others) for k, v in each.repair.change.items()}
-        if (
-            others
-            and (key := ("everywhere", first.repair.key, len(change))) not in made[first.node]
-        ):
+        key = "everywhere", first.repair.key, len(change)
+        if others and key not in made[first.node]:
             made[first.node].add(key)
             remark = f"{first.repair.remark} There is more than one such place.".strip()
             repair = Repair(change, key, 0, remark, first.repair.is_certain)

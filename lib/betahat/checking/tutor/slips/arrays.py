@@ -78,11 +78,22 @@ def _from_math(node: Any, scene: Scene) -> Iterator[Repair]:
 
 
 def _transposed(node: Any, scene: Scene) -> Iterator[Repair]:
-    """Where only its size is read, it is the choice of size that is wrong."""
+    """Where only its size or a part is read, it is that choice which is wrong."""
     if dimensions(scene.value(node)) == 2:
         parent = scene.parents[node]
-        if call_parts(parent, scene)[0] != "len" and getattr(parent, "attr", "") != "shape":
+        is_sized = call_parts(parent, scene)[0] == "len" or getattr(parent, "attr", "") == "shape"
+        if not (is_sized or isinstance(parent, ast.Subscript)):
             yield from rewritten("Matrix -> Matrix.T", node, scene)
+
+
+def _as_a_column(*, beside_a_vector: bool) -> Any:
+    def rule(node: Any, scene: Scene) -> Iterator[Repair]:
+        if dimensions(scene.value(node)) == 1:
+            others = (x for x in ast.iter_child_nodes(scene.parents[node]) if x is not node)
+            if beside_a_vector == any(dimensions(scene.value(x)) == 1 for x in others):
+                yield from rewritten("Vector -> Vector[:, None]", node, scene)
+
+    return rule
 
 
 def _as_a_mask(node: Any, scene: Scene) -> Iterator[Repair]:
@@ -176,7 +187,7 @@ SLIPS = [
     ),
     Slip(
         Diagnosis(
-            "divided by a matrix",
+            "an inverse taken entry by entry",
             "`/` and `** -1` work entry by entry. A matrix's inverse is `np.linalg.inv`, "
             "and it multiplies with `@`.",
         ),
@@ -191,9 +202,9 @@ SLIPS = [
     ),
     Slip(
         Diagnosis(
-            "the wrong axis",
-            "`axis=0` works down the rows, so a mean is one for each column, and `axis=1` works "
-            "across. With neither, most functions treat the matrix as one flat array.",
+            "the axis wrong or missing",
+            "`axis=0` runs down the rows, and `axis=1` across the columns. `np.mean`, `np.std`, "
+            "`np.delete` and the like take a matrix for one flat array if they are given neither.",
         ),
         [_axis],
         cost=1,
@@ -211,7 +222,7 @@ SLIPS = [
         Diagnosis(
             "n and n − 1 confused",
             "`np.var` and `np.std` divide by n, unless `ddof=1`. `np.cov` divides by n − 1. "
-            "Which does the formula ask for?",
+            "Look at each one that you call: which divisor is needed, and do they have to agree?",
         ),
         [_divisor],
         cost=1,
@@ -226,6 +237,7 @@ SLIPS = [
         ),
         [
             "len(Matrix) -> Matrix.shape[1]",
+            "len(Matrix[0]) -> len(Matrix)",
             "Matrix.shape[0] -> Matrix.shape[1]",
             "Array.shape[1] -> Array.shape[0]",
             "Matrix.size -> Matrix.shape[0]",
@@ -417,6 +429,32 @@ SLIPS = [
         can_cancel=True,
     ),
     Slip(
+        Diagnosis("not for ~", "`not` takes one True or False. The opposite of a mask is `~mask`."),
+        ["not Mask -> ~Mask!"],
+        cost=0.6,
+        habit=True,
+    ),
+    Slip(
+        Diagnosis(
+            "reshape for a transpose",
+            "`reshape` keeps the entries in their order and only cuts them into other rows. "
+            "`.T` exchanges rows and columns.",
+        ),
+        ["reshape(Matrix) -> Matrix.T"],
+        cost=0.9,
+        habit=True,
+        needs_proof=True,
+    ),
+    Slip(
+        Diagnosis(
+            "an option without its name",
+            "The argument after the array is the `axis`. Other options need a name: `ddof=1`.",
+        ),
+        [f"{name}(Vector, 1) -> np.{name}(Vector, ddof=1)!" for name in ("std", "var")],
+        cost=0.4,
+        habit=True,
+    ),
+    Slip(
         Diagnosis("a minus for not", "A minus gives no mask. The opposite of a mask is `~mask`."),
         ["-Mask -> ~Mask!", "1 - Mask -> ~Mask"],
         cost=1.5,
@@ -446,7 +484,7 @@ SLIPS = [
     Slip(
         Diagnosis(
             "max and maximum confused",
-            "`np.max` and `np.min` search one array, and take a second argument for an axis. "
+            "`max` and `min`, whether Python's or numpy's, pick out a single value. "
             "`np.maximum` and `np.minimum` compare two things entry by entry.",
         ),
         [
@@ -510,7 +548,16 @@ SLIPS = [
             "A flat array lines up with a matrix's columns. To line it up with the rows, "
             "make it a column: `w[:, None]`.",
         ),
-        ["Vector -> Vector[:, None]"],
+        [_as_a_column(beside_a_vector=False)],
+        cost=1.6,
+    ),
+    Slip(
+        Diagnosis(
+            "entry by entry for every pair",
+            "Two flat arrays meet entry by entry. If each entry of one must meet each of the "
+            "other, make one of them a column: `a[:, None]`.",
+        ),
+        [_as_a_column(beside_a_vector=True)],
         cost=1.6,
     ),
     Slip(

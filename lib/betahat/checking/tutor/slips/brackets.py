@@ -196,11 +196,40 @@ SLIPS = [
             "a call closed too late",
             what_if("a part of what is in this function's brackets is moved outside them."),
         ),
-        ["len(A - Literal) -> len(A) - Literal!", "len(A + Literal) -> len(A) + Literal!"]
-        + [f"F(Value {sign} B) -> F(Value) {sign} B" for sign in [*_SIGNS, "<", ">", "<=", ">="]]
-        + [f"F(A {sign} Value) -> A {sign} F(Value)" for sign in _SIGNS]
-        + [f"A {a} len(B {b} C) -> A {a} (len(B) {b} C)" for a in "/" for b in "-"],
+        [f"F(Value {sign} B) -> F(Value) {sign} B" for sign in [*_SIGNS, "<", ">", "<=", ">="]]
+        + [f"F(A {sign} Value) -> A {sign} F(Value)" for sign in _SIGNS],
         cost=1.4,
+    ),
+    Slip(
+        Diagnosis(
+            "arithmetic inside len",
+            "`len(x - 2)` is the length of another array as long as x. Close the bracket first.",
+        ),
+        [f"len(Array {sign} Literal) -> len(Array) {sign} Literal!" for sign in "-+"]
+        + ["len(Array - Whole) -> len(Array) - Whole!"],
+        cost=0.5,
+        habit=True,
+        is_python=True,
+    ),
+    Slip(
+        Diagnosis(
+            "a comparison inside abs",
+            "This takes the absolute value of True and False. Close the bracket before comparing.",
+        ),
+        [f"abs(A {sign} B) -> np.abs(A) {sign} B!" for sign in ("<", ">", "<=", ">=")],
+        cost=0.5,
+        habit=True,
+        is_python=True,
+    ),
+    Slip(
+        Diagnosis(
+            "square brackets for grouping",
+            "In Python, square brackets make a list. Only round ones group a part of a formula.",
+        ),
+        [f"Float {sign} [Float2] -> Float {sign} Float2!" for sign in "*/"]
+        + [f"[Float] {sign} Float2 -> Float {sign} Float2!" for sign in "*/"],
+        cost=0.5,
+        habit=True,
     ),
     Slip(
         Diagnosis(
@@ -228,7 +257,10 @@ SLIPS = [
             "one function over two parts",
             what_if("this function is applied to each part separately."),
         ),
-        [f"F(A {sign} B) -> F(A) {sign} F(B)" for sign in "-*/"],
+        [f"F(A {sign} B) -> F(A) {sign} F(B)?" for sign in "-*/"]
+        + ["mean(A - B) -> np.mean(A) - np.mean(B)"],
+        cost=1,
+        needs_proof=True,
     ),
     Slip(
         Diagnosis(

@@ -8,7 +8,7 @@ import numpy as np
 
 from betahat.checking.tutor.edits import Repair, Rule, Slip, what_if
 from betahat.checking.tutor.program import with_fields
-from betahat.checking.tutor.rewrites import call_parts, dimensions, rewritten
+from betahat.checking.tutor.rewrites import call_parts, dimensions, expression, rewritten
 from betahat.checking.tutor.scene import Scene
 from betahat.checking.tutor.slips.arrays import instead
 from betahat.checking.verdict import Diagnosis
@@ -16,9 +16,10 @@ from betahat.checking.verdict import Diagnosis
 _OPPOSITES = [(ast.Lt, ast.Gt), (ast.LtE, ast.GtE), (ast.Eq, ast.NotEq)]
 _OPPOSITES += [(ast.Lt, ast.GtE), (ast.LtE, ast.Gt)]
 _ON_THE_LINE = [(ast.Lt, ast.LtE), (ast.Gt, ast.GtE), (ast.Eq, ast.LtE), (ast.Eq, ast.GtE)]
+_ONE_TOO_MANY = ["Whole - 1 -> Whole", "Whole + 1 -> Whole"]
+_ONE_TOO_MANY += ["Integers - 1 -> Integers", "Integers + 1 -> Integers"]
 _BY_ONE = [
-    "Whole - 1 -> Whole",
-    "Whole + 1 -> Whole",
+    *_ONE_TOO_MANY,
     "Whole -> Whole + 1",
     "Whole -> Whole - 1",
     "Integers -> Integers + 1",
@@ -51,9 +52,12 @@ def _by_one(node: Any, scene: Scene) -> Iterator[Repair]:
         return  # Nor is a number that is written into an array.
     is_a_square = isinstance(operator, ast.Pow) and getattr(node, "value", None) == 2
     rules = ["Whole -> Whole + 1"] if is_a_square else _BY_ONE  # A power of 1 is no square at all.
-    for repair in (each for rule in rules for each in rewritten(rule, node, scene)):
-        repair.remark = _POSITIONS * _is_a_position(node, scene)
-        yield repair
+    for rule in rules:
+        for repair in rewritten(rule, node, scene):
+            repair.remark = _POSITIONS * _is_a_position(node, scene)
+            # A 1 that they wrote is likelier to be wrong than to need another that cancels it.
+            repair.cost -= 0.1 * (rule in _ONE_TOO_MANY)
+            yield repair
 
 
 def _is_a_position(node: Any, scene: Scene) -> bool:
@@ -64,13 +68,26 @@ def _is_a_position(node: Any, scene: Scene) -> bool:
 
 
 def _added_up(node: Any, scene: Scene) -> Iterator[Repair]:
-    """Inside a median or the like, a total would only take that function's place."""
+    """A total would only take the place of a median or the like, or of `any` in a test."""
     if isinstance(value := scene.value(node), np.ndarray | list | range):
         parent = scene.parents[node]
         call = scene.parents[parent] if isinstance(parent, ast.Attribute) else parent
         name, arguments = call_parts(call, scene)
-        if not (name in _SUMMARIES and arguments == [node] and dimensions(value) != 2):
+        is_summed = name in _SUMMARIES and arguments == [node] and dimensions(value) != 2
+        if not (is_summed or node is getattr(parent, "test", None)):
             yield from (each for rule in _TOTALS for each in rewritten(rule, node, scene))
+
+
+def _root(node: Any, scene: Scene) -> Iterator[Repair]:
+    """In `s * np.sqrt(c)`, an `s` that holds s² is likelier than a bracket in the wrong place."""
+    if isinstance(node, ast.expr) and scene.values.get(node):
+        parent = scene.parents[node]
+        factors = ast.iter_child_nodes(parent) if isinstance(parent, ast.BinOp) else ()
+        is_beside_one = any(call_parts(each, scene)[0] == "sqrt" for each in factors)
+        if is_beside_one and isinstance(node, ast.Name):
+            yield Repair({node: expression("np.sqrt(x)", x=node)}, "root", -0.4)
+        else:
+            yield from rewritten("Positive -> np.sqrt(Positive)", node, scene)
 
 
 def _other_sign(node: Any, scene: Scene) -> Iterator[Repair]:
@@ -104,10 +121,8 @@ def _slip(name: str, nudge: str, *rules: Rule, cost: float = 2, **traits: bool) 
 SLIPS = [
     _slip(
         "a square root missing",
-        what_if(
-            "this has its square root taken. Is it a variance, where a standard deviation belongs?"
-        ),
-        "Positive -> np.sqrt(Positive)",
+        what_if("this has its square root taken."),
+        _root,
         cost=1.6,
         is_plain=True,
     ),

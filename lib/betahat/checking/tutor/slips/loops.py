@@ -64,7 +64,8 @@ def _reset_in_loop(node: Any, scene: Scene) -> Iterator[Repair]:
             for moved in [[node], *([starts] if starts[:1] == [node] and starts[1:] else [])]:
                 change: Any = {each: [] for each in moved}
                 change[loop] = [*map(with_fields, moved), loop]
-                yield Repair(change, cost=1.5 * (node not in starts))
+                place = "\n".join(map(scene.program.cite, moved))
+                yield Repair(change, cost=1.5 * (node not in starts), place=place)
 
 
 def _variables_in(node: ast.Assign, scene: Scene) -> bool:
@@ -110,7 +111,11 @@ def _never_updated(node: Any, scene: Scene) -> Iterator[Repair]:
                 holders = [node, *(x for x in ast.walk(node) if isinstance(x, ast.If))]
                 for holder in holders:
                     change: Any = {holder: with_fields(holder, body=[*holder.body, line])}
-                    yield Repair(change, remark=f"`{stale}` is the same on every pass.")
+                    yield Repair(change, place=f"{_in_the_loop(node)}, `{stale}` never changes.")
+
+
+def _in_the_loop(loop: ast.stmt) -> str:
+    return f"In the loop of lines {loop.lineno} to {loop.end_lineno}"
 
 
 def _is_like(a: Any, b: Any) -> bool:
@@ -158,14 +163,17 @@ def _backwards(node: Any, scene: Scene) -> Iterator[Repair]:
     """A loop that writes into an array, and also reads another of its entries."""
     if isinstance(loop := scene.parents.get(node), ast.For) and node is loop.iter:
         entries = [each for each in ast.walk(loop) if isinstance(each, ast.Subscript)]
-        written = {ast.unparse(x.value) for x in entries if isinstance(x.ctx, ast.Store)}
-        if any(ast.unparse(x.value) in written and type(x.slice) is ast.BinOp for x in entries):
-            yield Repair({node: expression("list(x)[::-1]", x=node)})
+        stores = [each for each in entries if isinstance(each.ctx, ast.Store)]
+        read = {ast.unparse(each.value) for each in entries if type(each.slice) is ast.BinOp}
+        if lines := [scene.statement(x) for x in stores if ast.unparse(x.value) in read]:
+            place = "\n".join(map(scene.program.cite, lines))
+            yield Repair({node: expression("list(x)[::-1]", x=node)}, place=place)
 
 
 def _elif_for_if(node: Any, scene: Scene) -> Iterator[Repair]:
     if isinstance(node, ast.If) and [type(each) for each in node.orelse] == [ast.If]:
-        yield Repair({node: [with_fields(node, orelse=[]), node.orelse[0]]})
+        apart = [with_fields(node, orelse=[]), *node.orelse]
+        yield Repair({node: apart}, place=scene.program.cite(node.orelse[0]))
 
 
 def _if_for_elif(node: Any, scene: Scene) -> Iterator[Repair]:
@@ -175,12 +183,29 @@ def _if_for_elif(node: Any, scene: Scene) -> Iterator[Repair]:
         yield from [Repair({before: chained, node: []})] * (not before.orelse)
 
 
+def _no_else(node: Any, scene: Scene) -> Iterator[Repair]:
+    block, at = block_of(node, scene)
+    before, name = block[at - 1] if at else None, target_of(node)
+    if name and isinstance(before, ast.If) and name in map(target_of, before.body):
+        joined = with_fields(before, orelse=[with_fields(node)])
+        yield from [Repair({before: joined, node: []})] * (not before.orelse)
+
+
 SLIPS = [
+    Slip(
+        Diagnosis(
+            "an else missing",
+            "This runs whether or not the test above it holds, and replaces that branch's value.",
+        ),
+        [_no_else],
+        cost=0.9,
+        is_python=True,
+    ),
     Slip(
         Diagnosis(
             "return inside the loop",
             "A `return` ends the function at once, so the loop never makes its other passes. "
-            "Line it up with the `for` or `while`.",
+            "It belongs after the loop, with less indentation.",
         ),
         [_return_in_loop],
         cost=0.3,

@@ -187,7 +187,9 @@ def _name_taken(node: Any, scene: Scene) -> Iterator[Repair]:
         and not callable(scene.value(node))
         and node.id in outside
     ):
-        yield Repair({node: expression(f"_outside[{node.id!r}]")}, node.id, is_certain=True)
+        place = f"`{node.id}` is called on line {node.lineno}, and is also one of your variables."
+        function = expression(f"_outside[{node.id!r}]")
+        yield Repair({node: function}, node.id, is_certain=True, place=place)
 
 
 def _arguments_exchanged(node: Any, scene: Scene) -> Iterator[Repair]:

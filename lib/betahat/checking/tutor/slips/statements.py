@@ -10,7 +10,7 @@ import numpy as np
 from betahat.checking import python_errors
 from betahat.checking.tutor.edits import Repair, Slip, what_if
 from betahat.checking.tutor.program import with_fields
-from betahat.checking.tutor.rewrites import call_parts, expression
+from betahat.checking.tutor.rewrites import call_parts, expression, rewritten
 from betahat.checking.tutor.scene import Scene
 from betahat.checking.tutor.slips.blocks import assignment, block_of, target_of
 from betahat.checking.verdict import Diagnosis
@@ -25,7 +25,8 @@ def _no_return(node: Any, scene: Scene) -> Iterator[Repair]:
     elif at == len(block) - 1 and isinstance(node, ast.stmt) and not isinstance(node, ast.Return):
         for name in scene.last_values:
             cost = 0.2 * (name != target_of(node)) + 0.2 * bool(scene.loop(node))
-            yield Repair({node: [node, ast.Return(expression(name))]}, cost=cost)
+            place = f"No `return` follows line {node.end_lineno}."
+            yield Repair({node: [node, ast.Return(expression(name))]}, cost=cost, place=place)
 
 
 def _printed(node: Any, scene: Scene) -> Iterator[Repair]:
@@ -165,12 +166,12 @@ def _wrong_order(node: Any, scene: Scene) -> Iterator[Repair]:
     block, at = block_of(node, scene)
     for distance, other in enumerate(block[max(at - 3, 0) : at][::-1]):
         if not isinstance(node, ast.Return) and isinstance(node, ast.stmt):
-            remark = f"Compare it with `{scene.program.quote(other)}`."
+            place = "\n".join(map(scene.program.cite, [other, node]))
             change = {node: [], other: [with_fields(node), other]}
-            yield Repair(change, cost=0.1 * distance, remark=remark)
+            yield Repair(change, cost=0.1 * distance, place=place)
             if distance:
                 change = {other: [], node: [node, with_fields(other)]}
-                yield Repair(change, cost=0.1 * distance, remark=remark)
+                yield Repair(change, cost=0.1 * distance, place=place)
 
 
 def _needless(node: Any, scene: Scene) -> Iterator[Repair]:
@@ -187,8 +188,10 @@ def _unpacked(node: Any, scene: Scene) -> Iterator[Repair]:
 
 
 def _listed_in_order(node: Any, scene: Scene) -> Iterator[Repair]:
+    """Values that stand beside their names, as in `a, b = x, y`, are seldom mixed up."""
     for repair in _exchanged(node, ast.Load):
-        repair.cost += 0.5 * all(isinstance(each, ast.Constant) for each in node.elts)
+        is_beside_names = isinstance(getattr(scene.parents[node], "targets", [0])[0], ast.Tuple)
+        repair.cost += 0.8 * (is_beside_names or all(type(x) is ast.Constant for x in node.elts))
         yield repair
 
 
@@ -206,6 +209,12 @@ def _entry_by_entry(node: Any, scene: Scene) -> Iterator[Repair]:
         function = next(x for x in scene.ancestors(node) if isinstance(x, ast.FunctionDef))
         vectorised = expression("lambda f: np.vectorize(f, otypes=[float])")
         yield Repair({function: with_fields(function, decorator_list=[vectorised])})
+
+
+def _all_or_any(node: Any, scene: Scene) -> Iterator[Repair]:
+    if scene.loop(node) and node is getattr(scene.parents[node], "test", None):
+        for rule in ("Mask -> np.all(Mask)", "Mask -> np.any(Mask)"):
+            yield from rewritten(rule, node, scene)
 
 
 SLIPS = [
@@ -272,8 +281,8 @@ SLIPS = [
     Slip(
         Diagnosis(
             "the None of a method kept",
-            "`.append()`, `.remove()` and `.sort()` change their object and give back None. "
-            "Put no `=` in front of them.",
+            "`.append()`, `.remove()` and `.sort()` change their object and give back None, "
+            "so there is nothing to store. For a sorted copy, use `np.sort`.",
         ),
         [_none_kept, "sort(Array) -> np.sort(Array)"],
         cost=0.4,
@@ -282,7 +291,8 @@ SLIPS = [
     Slip(
         Diagnosis(
             "a variable overwritten",
-            "This gives a new value to a name whose old value is still needed. Use a new name.",
+            "This gives a new value to a name whose old value is still needed. "
+            "Keep the old one under another name, or make this change later.",
         ),
         [_overwritten],
         cost=1.2,
@@ -292,8 +302,8 @@ SLIPS = [
     Slip(
         Diagnosis(
             "no copy made",
-            "`b = a` gives the same array a second name, so changing one changes the other. "
-            "Take `a.copy()`.",
+            "`new = old` gives one array two names, and a slice of an array shares its numbers, "
+            "so changing one changes the other. Take `old.copy()`.",
         ),
         [_no_copy],
         cost=1,
@@ -302,7 +312,9 @@ SLIPS = [
     ),
     Slip(python_errors.CHANGES_ARGUMENTS, [_in_place, _argument_changed], cost=1.1, habit=True),
     Slip(
-        Diagnosis("lines in the wrong order", what_if("these two lines run in the other order.")),
+        Diagnosis(
+            "lines in the wrong order", what_if("one of these two lines is moved past the other.")
+        ),
         [_wrong_order],
         cost=2.2,
         is_python=True,
@@ -336,12 +348,21 @@ SLIPS = [
         is_plain=True,
     ),
     Slip(
+        Diagnosis(
+            "a test of many entries at once",
+            "`if` and `while` need one True or False, and this has one for each entry. "
+            "Must it hold for all of them, or is one enough? See `np.all` and `np.any`.",
+        ),
+        [_all_or_any],
+        cost=0.8,
+        needs_proof=True,
+    ),
+    Slip(
         python_errors.ARRAY_IN_IF,
         [
             _entry_by_entry,
             "A and B -> A & B",
             "A or B -> A | B",
-            "not Mask -> ~Mask!",
             "A < Array < B -> (A < Array) & (Array < B)!",
             "A <= Array <= B -> (A <= Array) & (Array <= B)!",
         ],
