@@ -104,7 +104,7 @@ PRODUCT = "(a - x.mean()) * (b - y.mean())"
             "the notebook's data in place of an argument",
             "`wait`",
         ),
-        ("mlr.hat_matrix", ["return X * np.linalg.inv(X.T @ X) * X.T"], "* for @", "was 5 by 3"),
+        ("mlr.hat_matrix", ["return X * np.linalg.inv(X.T @ X) * X.T"], "* for @", "Line 2"),
         (
             "mlr.coefficients",
             ["return np.linalg.lstsq(X, y)"],
@@ -152,6 +152,17 @@ PRODUCT = "(a - x.mean()) * (b - y.mean())"
             ["return errors.mean(), np.std(errors, 1) / len(errors)**0.5"],
             "an option without its name",
             "np.std(errors, 1)",
+        ),
+        (
+            "slr.residuals",
+            [
+                "r = np.zeros(len(x))",
+                "for i in range(len(x)):",
+                "    r = y[i] - intercept(x, y) - slope(x, y) * x[i]",
+                "return r",
+            ],
+            "the array replaced by one entry",
+            "Line 4",
         ),
         (
             "transforms.box_cox",
@@ -230,7 +241,7 @@ def test_two_slips_are_both_named(name, lines, mistakes):
 def test_the_steps_that_it_has_are_told_without_any_value(brief):
     lines = ["rss = np.sum(bh.slr.residuals(x, y)**2)", "return np.arctan(rss) * x[0]"]
     verdict = check("slr.slope_se", *lines)
-    assert "`rss` holds the SSE. Is that what you meant" in verdict.message
+    assert "`rss` holds the SSE." in verdict.message
 
 
 NIPALS = [
@@ -268,7 +279,7 @@ UNTRUE = {
     "shapes at an edit's own error": (
         "slr.intercept",
         ["return y.mean() - slope(duration, wait) * x.mean()"],
-        "On one of the inputs",
+        "At the error",
     ),
     "a reading of edited code": (
         "start.sample_variance",
@@ -408,7 +419,7 @@ NEWTON = [
 def test_of_two_edits_that_pass_one_that_spoils_a_step_is_not_offered():
     first, second = check("logistic.newton_step", *NEWTON).mistakes[0].evidence.splitlines()
     assert first.startswith("Line 5")
-    assert second == "If that is as you meant it, look at what it works with: lines 3 and 4."
+    assert second == "If the formula has exactly that, look at lines 3 and 4 instead."
 
 
 def test_two_edits_that_are_as_likely_are_both_shown_and_neither_is_blamed():
@@ -424,7 +435,7 @@ def test_a_value_that_needs_one_more_step_is_followed_from_its_line_to_its_use()
     lines = ["A = np.linalg.inv(X.T @ X) @ X.T", "loo = (y - X @ A @ y) / (1 - np.diag(X @ A))"]
     verdict = check("splines.curve_se", *lines, "L = X_new @ A", "return np.sqrt(L @ loo**2)")
     assert verdict.mistake == "a square missing"
-    assert re.fullmatch("Follow `L` .*\nLine 4: .*\nLine 5: .*", verdict.mistakes[0].evidence)
+    assert re.fullmatch("Look at `L`, .*\nLine 4: .*\nLine 5: .*", verdict.mistakes[0].evidence)
 
 
 def test_a_variable_that_holds_a_step_is_not_rewritten_to_make_up_for_its_use():
@@ -499,7 +510,7 @@ def test_an_edit_that_may_only_cancel_the_slip_is_said_to_do_no_more_than_pass()
     (mistake,) = verdict.mistakes
     assert mistake.evidence.startswith("Line 5")
     assert mistake.nudge.startswith("See what happens if")
-    assert re.search("If that is as you meant it, .*\n.* gave the right results", verdict.message)
+    assert re.search("(If the formula has exactly that|only one of them needs it)", verdict.message)
 
 
 def test_no_nudge_says_what_the_formula_has_where_an_edit_has_only_passed():
@@ -732,3 +743,19 @@ def test_an_edit_that_throws_a_loops_work_away_is_not_taken_for_a_slip():
 def test_several_results_are_shown_as_the_tuple_that_is_expected(brief):
     verdict = check("prediction.cv_summary", "return errors[0], errors[1]")
     assert re.match(r"you returned \(.*\), expected \(", verdict.details[0])
+
+
+def test_the_shapes_at_an_error_are_those_of_the_input_shown():
+    verdict = check("mlr.coefficients", "return np.linalg.inv(X.T @ X) @ X @ y")
+    rows = verdict.headline.partition(", y =")[0].count("[") - 1
+    assert re.search(rf"At the error, .* and `X` was {rows} by", verdict.message)
+
+
+def test_a_list_of_columns_that_is_too_short_has_no_wrong_shape(brief):
+    assert "shape" not in check("selection.backward", "return [X.shape[1] - 1]").message
+
+
+def test_one_edit_that_passes_is_believed_before_two_mistakes_with_the_same_results():
+    lines = ["a, d = separate_lines(x, y, group)", "sse = np.sum((y - a[group] - d[group] * x)**2)"]
+    verdict = check("ancova.separate_variance", *lines, "return sse / (len(y) - 2 * len(group))")
+    assert verdict.mistake == "repeats not removed"

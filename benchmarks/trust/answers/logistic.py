@@ -126,7 +126,7 @@ WRONG = [
         "logistic.shifted_probability",
         "multiplies the probability",
         lambda p, ratio: ratio * p,
-        "odds ratio taken for a risk ratio",
+        "the probability times the ratio",
     ),
     Wrong(
         "logistic.log_likelihood",

@@ -1,5 +1,6 @@
 """The verdict on a function: the smallest input on which it fails, and the mistake by name."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -87,7 +88,7 @@ _LIBRARIES = {"np", "pd", "bh"}
 _MATCHES = "Your results match this known mistake: “{}”"
 _MATCHES_AFTERWARDS = "With the rest put right, your results match this known mistake: “{}”"
 _BY_RESULTS = "Your code may reach the same results by another route."
-_STOPPED_IT = "Python stopped there, though the cause may be on an earlier line. {}"
+_SYMPTOM = "That is the error, whose cause is in the line shown or in one that leads to it. {}"
 
 
 def judge_function(
@@ -180,17 +181,26 @@ def _off(
     right = expected[position]
     digits = next((n for n in (4, 8) if write(got[position], n) != write(right, n)), 12)
     # A tuple of numbers is read as one array, and should not look like the wrong kind of thing.
-    shown = (len(right) > 1 and conform(yours, right)) or yours
+    is_stacked = len(right) > 1 and [part.shape[:1] for part in yours] == [(len(right),)]
+    shown = tuple(yours[0]) if is_stacked else yours
     comparison = f"you returned {write(shown, digits)}, expected {write(right, digits)}"
     found = _diagnose(exercise, cases, got, expected)
     # Where the length is part of the answer, a wrong method gets it right now and then.
     fits = [each and conform(each, model) for each, model in zip(got, expected, strict=False)]
-    if not found and not fits[position] and 3 * sum(map(bool, fits)) < len(fits):
+    is_a_choice = all(_are_positions(each) for each in [yours, *expected])
+    if not (found or fits[position] or is_a_choice) and 3 * sum(map(bool, fits)) < len(fits):
         shapes = f"You returned {describe_shape(yours)}; it should be {describe_shape(right)}."
         nudge = "Print the values on the way to it, and find the first that you did not expect."
         found = (Diagnosis("wrong shape", nudge, evidence=shapes),)
     headline = f"{exercise.label}: off for {_inputs(exercise, cases[position])}"
     return wrong(headline, comparison, *found)
+
+
+def _are_positions(value: Value) -> bool:
+    """Such as the columns that a search keeps, of which there may be any number."""
+    numbers = value[0]
+    is_a_list = len(value) == 1 and numbers.ndim == 1
+    return is_a_list and len(set(numbers)) == len(numbers) and bool((numbers % 1 == 0).all())
 
 
 def _diagnose(
@@ -251,7 +261,8 @@ def _fault(
     fields = {"name": exercise.name, "label": exercise.label, "arguments": exercise.arguments}
     mistake = Diagnosis(name, nudge.format(**fields))
     if state == "raised" and (meaning := meaning_of(outcome.detail)):
-        mistake = replace(meaning, frame=_STOPPED_IT)
+        is_a_symptom = re.search("(Value|Index|LinAlg|ZeroDivision|Betahat)Error", outcome.detail)
+        mistake = replace(meaning, frame=_SYMPTOM) if is_a_symptom else meaning
     headline = headline.format(inputs=_inputs(exercise, cases[position]), detail=outcome.detail)
     detail = outcome.detail if state in ("raised", "out of time") else ""
     return wrong(f"{exercise.label}: {headline}", detail, mistake)

@@ -25,11 +25,11 @@ from betahat.checking.general_mistakes import DISTORTIONS
 from betahat.checking.judging_functions import with_its_grounds
 from betahat.checking.python_errors import CARET, MEANINGS
 from betahat.checking.tutor.edits import Edit, changed
-from betahat.checking.tutor.evidence import evidence_of, what_the_run_shows
+from betahat.checking.tutor.evidence import evidence_of, shapes_at_the_error, steps_held
 from betahat.checking.tutor.program import read_program, span_of
 from betahat.checking.tutor.rivals import MISUSED, with_rivals
 from betahat.checking.tutor.search import Search, Version
-from betahat.checking.tutor.slips import GUESSES, OF_PYTHON, PLAIN, SLIPS, edits_of
+from betahat.checking.tutor.slips import GUESSES, NARROW, OF_PYTHON, PLAIN, SLIPS, edits_of
 from betahat.checking.tutor.steps import slip_in, step_values
 from betahat.checking.tutor.trials import Trials
 from betahat.checking.verdict import Diagnosis, Verdict
@@ -39,7 +39,7 @@ _LIKELY, _TYPICAL_CASES = 2.0, 10
 _EXACT_PATTERNS = {WRONG_COUNT.name, STRAY_ARGUMENT.name, *(each.name for _, each in DISTORTIONS)}
 _PROVED = "With {} changed, a copy of your function gave the right results."
 _UNPROVED = (
-    "With that line changed, a copy of your function gave the results of the other mistake. "
+    "With that change, a copy of your function gave the results of the other mistake. "
     "That is the likeliest reading, but it is not certain."
 )
 _MOSTLY = "That puts the usual inputs right, but not all of them. Mend it, and check again."
@@ -116,6 +116,8 @@ def lesson_on(
     start = Version(program.tree, *failure)
     if found and (listed := trials.listed_mistake(start.tree, *failure)):
         return Lesson((*found, (listed.name, "")))
+    # Afterwards there would be no time left for these.
+    notes, held = shapes_at_the_error(trials, shown) * (not carets), steps_held(trials, shown)
     search = Search(trials)
     passing = search.repair(start)
     best = _best_of(passing, search) or start
@@ -123,7 +125,7 @@ def lesson_on(
     # A step that stood in for the student's code may have hidden a second slip.
     vague = {each.diagnosis.name for each in best.edits if each.is_stand_in}
     is_whole = bool(best is passing or best.listed) and vague.isdisjoint(dict(found))
-    notes = [] if found else what_the_run_shows(trials, start, shown)
+    notes += [] if found else held
     is_a_guess = bool(best.listed and best.slips)
     notes += [_UNPROVED] * (is_a_guess and is_whole)
     if is_whole and best is passing and best.slips and any(text for _, text in found):
@@ -167,7 +169,9 @@ def taught(exercise: Function, cases: Sequence[Case], verdict: Verdict, lesson: 
     # One pattern in every result is likelier than two slips for which there is no proof.
     if lesson.is_a_guess and verdict.mistake in _EXACT_PATTERNS:
         return verdict
-    if is_a_pair and (len(lesson.slips) > len(found) or not lesson.is_proved):
+    # Two edits of a formula can do the work of two others. Its own pair blames no line.
+    is_surer = len(lesson.slips) == 1 or not NARROW.isdisjoint(dict(lesson.slips))
+    if is_a_pair and (len(lesson.slips) > len(found) or not (lesson.is_proved and is_surer)):
         return verdict
     mistakes = tuple(each.at("\n".join(dict.fromkeys(texts))) for each, texts in found.items())
     notes = tuple(dict.fromkeys([*verdict.notes, *lesson.notes]))

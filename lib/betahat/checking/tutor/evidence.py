@@ -1,6 +1,7 @@
 """What a lesson quotes from the student's code: lines, shapes, and the steps that it has."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -11,10 +12,9 @@ from betahat.checking.tutor.program import span_of
 from betahat.checking.tutor.rewrites import call_parts
 from betahat.checking.tutor.rivals import MISUSED
 from betahat.checking.tutor.scene import Scene
-from betahat.checking.tutor.search import Version
-from betahat.checking.tutor.slips import IN_A_FORMULA
+from betahat.checking.tutor.slips import CAN_CANCEL
 from betahat.checking.tutor.slips.blocks import target_of
-from betahat.checking.tutor.steps import ORDINALS, progress, slip_in
+from betahat.checking.tutor.steps import ORDINALS, progress
 from betahat.checking.tutor.trials import Trials
 
 _EITHER = "A change at either of those two places does as well, and only one of them needs it."
@@ -22,28 +22,35 @@ _EITHER = "A change at either of those two places does as well, and only one of 
 
 def evidence_of(edit: Edit) -> str:
     """Where an edit is made, and where else the slip may be."""
-    scene, rival = edit.scene, edit.rival
-    # After an edit, the error and the shapes may be that edit's doing.
-    is_theirs = scene.tree is scene.program.tree and isinstance(
-        scene.error, ValueError | IndexError
-    )
-    shapes = _shapes(scene) if is_theirs else ""
-    text = " ".join(filter(None, [_where(edit), edit.repair.remark, shapes]))
+    text, rival = f"{_where(edit)} {edit.repair.remark}".strip(), edit.rival
     if rival and _where(rival) != _where(edit):
         other = f" ({rival.diagnosis.name})" * (rival.diagnosis != edit.diagnosis)
         return f"{text}\nOr instead{other}: {_where(rival)}\n{_EITHER}"
-    return "\n".join(filter(None, [text, _elsewhere(edit)]))
+    return f"{text}\n{_elsewhere(edit)}".strip()
 
 
-def what_the_run_shows(trials: Trials, start: Version, shown: int) -> list[str]:
-    """The shapes at any error, and the steps that it has on some cases, the ``shown`` one too."""
-    places = [*dict.fromkeys([start.at, *trials.order[1:5:2]]), shown]
-    scenes = [trials.scene(start.tree, at) for at in places]
-    steps = [trials.steps(at) for at in places]
-    return [
-        *filter(None, [_shapes(scenes[0])]),
-        *progress(scenes, steps, trials.exercise.tolerance),
+def shapes_at_the_error(trials: Trials, shown: int) -> list[str]:
+    """The shapes of what did not fit together on the ``shown`` case, if that is its error."""
+    scene = trials.scene(trials.program.tree, shown)
+    node: Any = scene.failed_at
+    is_a_misfit = re.search("shape|dimension|axis|matmul|index|square", str(scene.error))
+    # In `a[i] = b`, what does not fit is the new value.
+    if not (node and is_a_misfit) or isinstance(getattr(node, "ctx", None), ast.Store):
+        return []
+    operands = [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]
+    parts = [
+        x for part in call_parts(node, scene)[1] or operands for x in getattr(part, "elts", [part])
     ]
+    shapes = {x: _shape(scene.latest.get(x)) for x in parts if not isinstance(x, ast.Constant)}
+    told = {f"`{scene.program.quote(x)}` was {shape}": None for x, shape in shapes.items() if shape}
+    return [f"At the error, {' and '.join(told)}."] * bool(told)
+
+
+def steps_held(trials: Trials, shown: int) -> list[str]:
+    """The variables that hold one of the exercise's steps, on small cases and large."""
+    places = [*trials.order[: trials.typical : 3], shown]
+    scenes = [trials.scene(trials.program.tree, at) for at in places]
+    return progress(scenes, [trials.steps(at) for at in places], trials.exercise.tolerance)
 
 
 def _where(edit: Edit) -> str:
@@ -58,44 +65,33 @@ def _where(edit: Edit) -> str:
 
 
 def _on_its_way(edit: Edit) -> str:
-    """A variable that needs one more step may get it where it is set, or where it is used."""
+    """A variable with one use can be put right where it is set, or where it is used."""
     scene, node, statement = edit.scene, edit.node, edit.scene.statement(edit.node)
-    is_misused = edit.diagnosis == MISUSED
-    if not is_misused and (edit.repair.is_certain or not edit.only_adds):
+    is_misused, is_a_use = edit.diagnosis == MISUSED, isinstance(node, ast.Name)
+    is_movable = edit.only_adds or (edit.diagnosis.name == "off by one" and not is_a_use)
+    if not is_misused and (edit.repair.is_certain or not is_movable):
         return ""
-    if isinstance(node, ast.Name) and not is_misused:
-        name, uses = node.id, [statement]
-    else:
-        is_all = is_misused or node is getattr(statement, "value", None)
-        name = target_of(statement) * is_all
-        uses = _reading({name}, statement, scene)
-    setters = _setting({name}, statement, scene)
-    if len(setters) != 1 or target_of(setters[0]) != name or not uses or setters[0] in uses:
+    is_all = is_misused or node is getattr(statement, "value", None)
+    name = target_of(statement) if is_all else getattr(node, "id", "")
+    setters, uses = _setting({name}, statement, scene), _reading({name}, statement, scene)
+    if [target_of(each) for each in setters] != [name] or not uses or setters[0] in uses:
+        return ""
+    if not is_misused and sum(getattr(each, "id", "") == name for each in scene.nodes) != 2:
         return ""
     lines = map(scene.program.cite, [*setters, *uses[:2]])
-    return "\n".join([f"Follow `{name}` from where it is set to where it is used.", *lines])
+    return "\n".join([f"Look at `{name}`, either where it is set or where it is used.", *lines])
 
 
 def _elsewhere(edit: Edit) -> str:
     """The lines with a slip that this edit may only make up for."""
     scene, statement = edit.scene, edit.scene.statement(edit.node)
-    if edit.is_stand_in:
-        return _before_a_stand_in(edit)
-    if edit.repair.is_certain or edit.diagnosis.name not in IN_A_FORMULA or _on_its_way(edit):
+    if edit.is_stand_in or edit.diagnosis.name not in CAN_CANCEL or _on_its_way(edit):
         return ""
     names = {each.id for each in _parts(statement) if isinstance(each, ast.Name)}
-    near = {*_setting(names, statement, scene), *_reading({target_of(statement)}, statement, scene)}
-    lines = _lines(near - {statement})
-    return f"If that is as you meant it, look at what it works with: {lines}." * bool(lines)
-
-
-def _before_a_stand_in(edit: Edit) -> str:
-    scene, step = edit.scene, str(edit.repair.key)
-    if edit.diagnosis != slip_in(step):  # It has the name of an error that Python raised here.
-        return f"With {step} in that place, a copy of your function gets further."
-    own = (each for each in scene.leading_to(edit.node) if each.owner == edit.node.owner)
-    lines = _lines(set(map(scene.statement, own)) - {scene.statement(edit.node)})
-    return f"That is where it shows. The cause may be in what leads there: {lines}." * bool(lines)
+    earlier = [x for x in _setting(names, statement, scene) if x.lineno < statement.lineno]
+    later = _reading({target_of(statement)}, statement, scene)
+    lines = _lines({*earlier, *later} - {statement})
+    return f"If the formula has exactly that, look at {lines} instead." * bool(lines)
 
 
 def _parts(statement: ast.stmt) -> Iterator[ast.AST]:
@@ -136,22 +132,6 @@ def _which(edit: Edit) -> str:
         {span_of(x) for x in parts if x.lineno == node.lineno and quote(x) == quote(node)}
     )
     return f"the {ORDINALS[alike.index(span_of(node))]} " if 1 < len(alike) <= len(ORDINALS) else ""
-
-
-def _shapes(scene: Scene) -> str:
-    """The shapes of what met at the error."""
-    node: Any = scene.failed_at
-    if isinstance(getattr(node, "ctx", None), ast.Store):  # What does not fit is the new value.
-        return ""
-    parts = call_parts(node, scene)[1] if node else []
-    parts = parts or [
-        x for x in ast.iter_child_nodes(node or ast.Pass()) if isinstance(x, ast.expr)
-    ]
-    parts = [each for part in parts for each in getattr(part, "elts", [part])]
-    parts = [each for each in parts if not isinstance(each, ast.Constant)]
-    told = {scene.program.quote(x): text for x in parts if (text := _shape(scene.latest.get(x)))}
-    text = " and ".join(f"`{code}` was {shape}" for code, shape in told.items())
-    return f"On one of the inputs, {text}." if told else ""
 
 
 def _shape(value: Any) -> str:

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from betahat.checking.tutor.edits import Edit, Slip, changed
 from betahat.checking.tutor.program import span_of
 from betahat.checking.tutor.search import Version, counts_from_the_end
-from betahat.checking.tutor.slips import CANCELLING, GUESSES, IN_PYTHON, SLIPS, edits_of
+from betahat.checking.tutor.slips import CAN_CANCEL, CANCELLING, GUESSES, IN_PYTHON, SLIPS, edits_of
 from betahat.checking.tutor.slips.blocks import target_of
 from betahat.checking.tutor.steps import equal_nodes
 from betahat.checking.tutor.trials import Trials
@@ -24,7 +24,6 @@ from betahat.checking.verdict import Diagnosis
 
 _SECONDS, _OVERTIME = 0.1, 0.06
 _DEAREST, _MOST = 2.6, 3
-_CANCELLING = {slip.diagnosis for slip in CANCELLING}
 MISUSED = Diagnosis(
     "a value or its use",
     "This variable holds a value that occurs in the formula, but it does not fit the way in which "
@@ -80,7 +79,7 @@ def _weighed(version: Version, place: int, trials: Trials) -> Version:
         )
 
     effects = {version: effect(version)}
-    can_cancel = edit.diagnosis in _CANCELLING and len(edit.repair.change) == 1
+    can_cancel = edit.diagnosis.name in CAN_CANCEL and len(edit.repair.change) == 1
     with suppress(TimeoutError):
         for each in _alternatives(version, place, tree, CANCELLING, trials) if can_cancel else ():
             effects[each] = effect(each)
@@ -100,7 +99,11 @@ def _weighed(version: Version, place: int, trials: Trials) -> Version:
 def _spoils(edit: Edit, steps: Steps) -> bool:
     """Whether it can cancel a slip, and rewrites the line of a variable that held a step."""
     statement: Any = edit.scene.statement(edit.node)
-    if edit.diagnosis not in _CANCELLING or edit.only_adds or not isinstance(statement, ast.Assign):
+    if (
+        edit.diagnosis.name not in CAN_CANCEL
+        or edit.only_adds
+        or not isinstance(statement, ast.Assign)
+    ):
         return False
     is_a_step = span_of(statement.value) in map(span_of, chain(*steps.values()))
     return is_a_step and bool(target_of(statement))
@@ -122,7 +125,8 @@ def _alternatives(
     for edit in sorted(edits_of(trials.scene(tree, at), slips), key=lambda each: each.cost):
         if edit.cost > _DEAREST or not left:
             return
-        if span_of(edit.node) in taken or (new := changed(tree, edit)) is None:
+        is_plain = edit.node in edit.scene.sizes
+        if is_plain or span_of(edit.node) in taken or (new := changed(tree, edit)) is None:
             continue
         result = trials.result(new, at)
         if version.result.is_right:

@@ -1,6 +1,7 @@
 """One watched run of a program: the value of each of its expressions, and where it failed."""
 
 import ast
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -12,6 +13,7 @@ import numpy as np
 from betahat.checking.tutor.program import Program, with_fields
 
 _MOST_VALUES = 12
+_IS_A_SIZE = re.compile(r"len\(\w+\)|\w+\.(size|shape\[\d\])")
 UNSEEN = object()
 
 
@@ -115,6 +117,12 @@ class Scene:
     def unused(self) -> set[str]:
         """The parameters and variables that nothing reads."""
         return {name for _, name in self._bound} - set(self._reads) - {"_"}
+
+    @cached_property
+    def sizes(self) -> set[Any]:
+        """The counts that are given a name, as in `n = len(y)`. Seldom is the slip there."""
+        values = (each.value for each in self.nodes if isinstance(each, ast.Assign))
+        return {each for each in values if _IS_A_SIZE.fullmatch(self.program.quote(each))}
 
     @cached_property
     def _reads(self) -> Counter[str]:

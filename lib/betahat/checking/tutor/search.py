@@ -2,7 +2,6 @@
 
 import ast
 import heapq
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -27,7 +26,6 @@ _PAIRING, _STANDING_IN = (1.4, 2.0, 2.7), 1.75
 # A step that stands in for more expressions than this may hide two slips that have names.
 _NARROW, _FEW_WAYS = 8, 4
 _LIKELY_BESIDE_A_STEP = 2.0
-_IS_A_SIZE = re.compile(r"len\(\w+\)|\w+\.(size|shape\[\d\])")
 
 
 @dataclass(eq=False)
@@ -263,8 +261,6 @@ class Search:
             for part in list(ast.walk(node))[1:]
             if not isinstance(steps[name], int)
         }
-        # A count that is given a name, as in `n = len(y)`, is seldom where the slip is.
-        sizes = {x.value for x in scene.nodes if _IS_A_SIZE.fullmatch(_assigned(x, scene))}
         failed = scene.failed_at
         focus = scene.leading_to(failed) if failed else set(scene.nodes)
         near = {failed, scene.parents.get(failed), *ast.iter_child_nodes(failed or ast.Pass())}
@@ -276,7 +272,7 @@ class Search:
                 edit.cost += (edit.node in sound) + 0.5 * (span_of(edit.node) in mended)
                 edit.cost += 0.5 * bool(failed and edit.node not in near)
                 edit.cost += 2 * (not failed and edit.identity in self._harmful)
-                edit.cost += edit.node in sizes and edit.cost > 1.5
+                edit.cost += edit.node in scene.sizes and edit.cost > 1.5
                 yield edit
 
 
@@ -316,7 +312,3 @@ def _lowest_positions(scene: Scene) -> dict[object, int]:
         if positions and any(isinstance(each, ast.Name) for each in ast.walk(node.slice)):
             found[span_of(node)] = min(map(int, positions))
     return found
-
-
-def _assigned(node: Any, scene: Scene) -> str:
-    return scene.program.quote(node.value) if isinstance(node, ast.Assign) else ""

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 from contextlib import suppress
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from betahat.checking.exercise import Case, Function
 from betahat.checking.inputs import fresh_copy
 from betahat.checking.python_errors import meaning_of
-from betahat.checking.tutor.edits import Edit, Repair, what_if
+from betahat.checking.tutor.edits import Edit, Repair
 from betahat.checking.tutor.rewrites import expression
 from betahat.checking.tutor.scene import Scene
 from betahat.checking.values import UnreadableError, agree, compute, read
@@ -31,7 +32,10 @@ def step_values(exercise: Function, case: Case) -> dict[str, Any]:
 
 def slip_in(step: str) -> Diagnosis:
     """The diagnosis of a program that is right but for one step."""
-    nudge = what_if(f"this comes to {step}, which it does not yet. Work that out by hand first.")
+    nudge = (
+        f"A copy of your function got further when it was given {step} at the place shown. Work "
+        "that out by hand, and follow your code back: the slip is there, or in what leads to it."
+    )
     return Diagnosis(f"a slip on the way to {step}", nudge)
 
 
@@ -76,7 +80,7 @@ def stand_ins(scene: Scene, steps: dict[str, Any], right: dict[str, list[Any]]) 
         if scene.is_only_use(node):  # The line that sets it is the better place to show.
             continue
         is_given = isinstance(node, ast.Name) and scene.is_argument(node)
-        if is_given and not np.ndim(value):  # One number for another fits too often by chance.
+        if _fits_only_by_chance(node, scene, right):
             continue
         is_set_above = isinstance(node, ast.Name) and not (is_named or is_given)
         parts = [each for each in ast.walk(node) if isinstance(each, ast.expr)]
@@ -87,8 +91,19 @@ def stand_ins(scene: Scene, steps: dict[str, Any], right: dict[str, list[Any]]) 
                 cost += 0.04 * is_set_above
                 cost -= 1e-5 * node.lineno  # Of two lines that are alike, the later is the copy.
                 repair = Repair({node: expression(f"_copy(_steps[{name!r}])")}, name)
+                if is_set_above:
+                    repair.place = f"The place is `{node.id}`, as line {node.lineno} finds it."
                 slip = meaning if meaning and scene.failed_at in parts else slip_in(name)
                 yield Edit(slip, node, scene, repair, cost, is_stand_in=True)
+
+
+def _fits_only_by_chance(node: Any, scene: Scene, right: dict[str, list[Any]]) -> bool:
+    """A number that was passed in, a variable that holds another step, or one pass's piece."""
+    if isinstance(node, ast.Name) and scene.is_argument(node):
+        return not np.ndim(scene.value(node))
+    if isinstance(node, ast.Name) and any(node in nodes for nodes in right.values()):
+        return True
+    return len({signature(each) for each in scene.values.get(node, ())}) > 1
 
 
 def progress(scenes: list[Scene], steps: list[dict[str, Any]], tolerance: float) -> list[str]:
@@ -100,11 +115,13 @@ def progress(scenes: list[Scene], steps: list[dict[str, Any]], tolerance: float)
     held = {}
     for step, nodes in found[0].items():
         always = [node for node in nodes if all(node in each.get(step, ()) for each in found)]
-        if name := next(filter(None, (_variable(node, scenes[0]) for node in always)), None):
+        name = next(filter(None, (_variable(node, scenes[0]) for node in always)), None)
+        if name and not isinstance(steps[0][step], Integral):  # A count is no progress.
             held[name] = step
     told = "; ".join([f"`{name}` holds {step}" for name, step in held.items()][-3:])
-    question = "Is that what you meant it to hold, and what the formula needs where you use it?"
-    return [f"On the inputs tried, {told}. {question}"] * bool(held)
+    return [f"On the inputs tried, {told}. The slip is elsewhere, or in how that is used."] * bool(
+        held
+    )
 
 
 def _variable(node: Any, scene: Scene) -> str:

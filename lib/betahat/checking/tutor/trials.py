@@ -60,6 +60,7 @@ class Trials:
         places = range(len(key.cases))
         typical, smallest = places[_FIRST_TYPICAL:-_LARGEST], places[:_FIRST_TYPICAL]
         self.order = [*typical, *smallest[::-1], *places[-_LARGEST:]]
+        self.typical = len(typical)
         self.steps = cache(self._steps)
         self._signatures = cache(lambda at: frozenset(map(signature, self.steps(at).values())))
         self.expected = cache(partial(self._tidied, exercise.reference))

@@ -98,7 +98,7 @@ QUASI_INTERVAL = Function(
         Mistake(
             "all of the rest in one tail",
             lambda X, y, j, level: _quasi(X, y, j, 2 * level - 1),
-            "The interval leaves out 1 − level in all, so half of that on each side.",
+            "The two tails should share 1 − level, with half of it on each side.",
         ),
     ],
     hints=[

@@ -32,6 +32,7 @@ STUDENTIZED = Function(
     steps=lambda X, y: {
         **_steps.fit_sse(X, y),
         **_steps.leverages(X),
+        "the standardised residuals": standardized(X, y),
         "the variance without each row": diagnostics.deleted_variance(
             mlr.residuals(X, y), 1 - slack(X), k=X.shape[1]
         ),

@@ -96,10 +96,10 @@ _WRONG_SHARES: list[tuple[str, Share, str]] = [
         "Python multiplies before it subtracts. The whole multiplier needs brackets round it.",
     ),
     (
-        "subtracted before dividing",
+        "a share of 0, from wrong brackets",
         lambda d, v, a: max(0, float((1 - a * v) / (d @ d))),
         "This share is 0 for any variance of 1 or more, however wide the spread. Check your "
-        "brackets: the whole multiplier needs them, and the leading 1 stays outside the fraction.",
+        "brackets against the formula, round the multiplier and round the fraction.",
     ),
     (
         "not taken from 1",

@@ -21,7 +21,7 @@ SHIFTED_PROBABILITY = Function(
     allows=names_of(binary.logit, inverse_logit),
     mistakes=[
         Mistake(
-            "odds ratio taken for a risk ratio",
+            "the probability times the ratio",
             lambda p, ratio: p * ratio,
             "Your result equals the probability times the ratio, which can pass 1. The ratio "
             "multiplies the odds, and the new probability depends on the new odds alone.",

@@ -125,7 +125,8 @@ SMEARED_MEAN = Function(
     arguments="X, y, c",
     reference=lambda X, y, c: transforms.smearing_mean(_log_fit(X, y, c), _log_residuals(X, y)),
     steps=lambda X, y, c: {
-        **_steps.fit(X, np.log(y)),
+        "the coefficients for log y": mlr.coefficients(X, np.log(y)),
+        "the residuals of log y": _log_residuals(X, y),
         "the prediction on the log scale": mlr.combination(X, np.log(y), c),
         "the smearing factor": np.exp(mlr.residuals(X, np.log(y))).mean(),
     },

@@ -19,7 +19,8 @@ _NARROW = 1.2
 # By name, as an edit knows only its diagnosis.
 PLAIN = {x.diagnosis.name for x in SLIPS if x.is_plain or (x.cost <= _NARROW and not x.needs_proof)}
 IN_PYTHON = {slip.diagnosis.name for slip in OF_PYTHON}
-IN_A_FORMULA = {x.diagnosis.name for x in SLIPS if x.can_cancel or x.cost > _NARROW} - IN_PYTHON
+NARROW = {slip.diagnosis.name for slip in SLIPS if slip.cost <= _NARROW} | IN_PYTHON
+CAN_CANCEL = {slip.diagnosis.name for slip in CANCELLING}
 GUESSES = {slip.diagnosis.name for slip in SLIPS if slip.is_a_guess}
 REMOVALS = {slip.diagnosis.name for slip in SLIPS if slip.is_a_removal}
 

@@ -203,8 +203,8 @@ SLIPS = [
     Slip(
         Diagnosis(
             "the axis wrong or missing",
-            "`axis=0` runs down the rows, and `axis=1` across the columns. `np.mean`, `np.std`, "
-            "`np.delete` and the like take a matrix for one flat array if they are given neither.",
+            "`axis=0` runs down the rows, and `axis=1` across the columns. "
+            "Which does this call need, and what does it do if it is given neither?",
         ),
         [_axis],
         cost=1,
@@ -457,7 +457,7 @@ SLIPS = [
     Slip(
         Diagnosis("a minus for not", "A minus gives no mask. The opposite of a mask is `~mask`."),
         ["-Mask -> ~Mask!", "1 - Mask -> ~Mask"],
-        cost=1.5,
+        cost=0.9,
     ),
     Slip(
         Diagnosis(
@@ -484,8 +484,8 @@ SLIPS = [
     Slip(
         Diagnosis(
             "max and maximum confused",
-            "`max` and `min`, whether Python's or numpy's, pick out a single value. "
-            "`np.maximum` and `np.minimum` compare two things entry by entry.",
+            "`np.max` and `np.min` search one array, and Python's own `max` and `min` compare "
+            "single numbers. `np.maximum` and `np.minimum` compare two things entry by entry.",
         ),
         [
             "max(A, B) -> np.maximum(A, B)",
@@ -546,7 +546,7 @@ SLIPS = [
         Diagnosis(
             "a flat array for a column",
             "A flat array lines up with a matrix's columns. To line it up with the rows, "
-            "make it a column: `w[:, None]`.",
+            "make it a column with `[:, None]`, where it meets the matrix.",
         ),
         [_as_a_column(beside_a_vector=False)],
         cost=1.6,

@@ -38,7 +38,6 @@ _TOTALS = [
     "List -> np.sum(List)",
 ]
 _SUMMARIES = ("sum", "mean", "median", "nanmean", "nanmedian", "max", "min", "len")
-_POSITIONS = "Positions start at 0, and a `range` or a slice stops just before its end."
 
 
 def _by_one(node: Any, scene: Scene) -> Iterator[Repair]:
@@ -54,17 +53,19 @@ def _by_one(node: Any, scene: Scene) -> Iterator[Repair]:
     rules = ["Whole -> Whole + 1"] if is_a_square else _BY_ONE  # A power of 1 is no square at all.
     for rule in rules:
         for repair in rewritten(rule, node, scene):
-            repair.remark = _POSITIONS * _is_a_position(node, scene)
+            repair.remark = _on_positions(node, scene)
             # A 1 that they wrote is likelier to be wrong than to need another that cancels it.
             repair.cost -= 0.1 * (rule in _ONE_TOO_MANY)
             yield repair
 
 
-def _is_a_position(node: Any, scene: Scene) -> bool:
+def _on_positions(node: Any, scene: Scene) -> str:
     while isinstance(parent := scene.parents[node], ast.BinOp | ast.UnaryOp | ast.Tuple):
         node = parent
     is_a_range = any(call_parts(x, scene)[0] in ("range", "arange") for x in (node, parent))
-    return is_a_range or isinstance(parent, ast.Slice) or node is getattr(parent, "slice", None)
+    if is_a_range or isinstance(parent, ast.Slice):
+        return "Positions start at 0, and a `range` or a slice stops just before its end."
+    return "Positions start at 0." * (node is getattr(parent, "slice", None))
 
 
 def _added_up(node: Any, scene: Scene) -> Iterator[Repair]:
@@ -88,6 +89,14 @@ def _root(node: Any, scene: Scene) -> Iterator[Repair]:
             yield Repair({node: expression("np.sqrt(x)", x=node)}, "root", -0.4)
         else:
             yield from rewritten("Positive -> np.sqrt(Positive)", node, scene)
+
+
+def _square(node: Any, scene: Scene) -> Iterator[Repair]:
+    """In a test against a tolerance, a square would only do the work of an absolute value."""
+    tests = (x for x in scene.ancestors(node) if isinstance(x, ast.Compare))
+    limits = (getattr(x.comparators[0], "value", None) for x in tests)
+    if scene.values.get(node) and not any(type(x) is float and x < 0.01 for x in limits):
+        yield from rewritten("Value -> Value ** 2", node, scene)
 
 
 def _other_sign(node: Any, scene: Scene) -> Iterator[Repair]:
@@ -129,7 +138,7 @@ SLIPS = [
     _slip(
         "a square missing",
         what_if("this is squared."),
-        "Value -> Value ** 2",
+        _square,
         cost=1.6,
         is_plain=True,
     ),
@@ -185,7 +194,7 @@ SLIPS = [
     ),
     _slip(
         "not added up",
-        what_if("the entries of this are added up or averaged."),
+        what_if("this becomes one number. Does the formula add the entries up, or average them?"),
         _added_up,
         cost=1.7,
     ),
@@ -226,8 +235,15 @@ SLIPS = [
         what_if("a sign is changed here."),
         _other_sign,
         "-A -> A",
-        "Value -> -Value?",
         cost=1.5,
+        can_cancel=True,
+        is_plain=True,
+    ),
+    _slip(
+        "a minus missing",
+        "A minus in front of this does it. Is one missing here, or in what this is made from?",
+        "Value -> -Value",
+        cost=2.5,
         can_cancel=True,
         is_plain=True,
     ),

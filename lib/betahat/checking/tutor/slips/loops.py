@@ -89,6 +89,15 @@ def _not_added(node: Any, scene: Scene) -> Iterator[Repair]:
         yield Repair({node: assignment(name, expression(f"{name} + [x]", x=node.value))}, "append")
 
 
+def _no_position(node: Any, scene: Scene) -> Iterator[Repair]:
+    loop, name = scene.loop(node), target_of(node)
+    if isinstance(node, ast.Assign) and isinstance(loop, ast.For) and name:
+        is_prepared = scene.is_set_before(name, loop) and dimensions(scene.value(node.value)) == 0
+        if is_prepared and isinstance(loop.target, ast.Name):
+            entry = ast.Subscript(expression(name), expression(loop.target.id), ast.Store())
+            yield Repair({node: ast.Assign([entry], node.value)}, "entry")
+
+
 def _wrong_update(node: Any, scene: Scene) -> Iterator[Repair]:
     if isinstance(node, ast.AugAssign):
         yield Repair({node: ast.Assign([node.target], node.value)})
@@ -192,6 +201,16 @@ def _no_else(node: Any, scene: Scene) -> Iterator[Repair]:
 
 
 SLIPS = [
+    Slip(
+        Diagnosis(
+            "the array replaced by one entry",
+            "`a = value` puts a number in place of the whole array. `a[i] = value` sets an entry.",
+        ),
+        [_no_position],
+        cost=0.9,
+        habit=True,
+        is_python=True,
+    ),
     Slip(
         Diagnosis(
             "an else missing",

@@ -334,7 +334,7 @@ SLIPS = [
                 "Does this one hold what you meant it to?"
             ),
         ),
-        [_wrong_variable],
+        [_wrong_variable, "A - B -> Unused?"],
         cost=1.4,
         is_a_guess=True,
     ),

@@ -25,7 +25,7 @@ def _no_return(node: Any, scene: Scene) -> Iterator[Repair]:
     elif at == len(block) - 1 and isinstance(node, ast.stmt) and not isinstance(node, ast.Return):
         for name in scene.last_values:
             cost = 0.2 * (name != target_of(node)) + 0.2 * bool(scene.loop(node))
-            place = f"No `return` follows line {node.end_lineno}."
+            place = f"After line {node.end_lineno}, it ends without reaching a `return`."
             yield Repair({node: [node, ast.Return(expression(name))]}, cost=cost, place=place)
 
 
@@ -302,8 +302,8 @@ SLIPS = [
     Slip(
         Diagnosis(
             "no copy made",
-            "`new = old` gives one array two names, and a slice of an array shares its numbers, "
-            "so changing one changes the other. Take `old.copy()`.",
+            "Giving an array a second name makes no copy, and nor does a slice of it: a change "
+            "through one name shows in the other. `.copy()` makes one.",
         ),
         [_no_copy],
         cost=1,
