@@ -350,6 +350,23 @@ UNTRUE = {
         ],
         "first group only",
     ),
+    "a test reversed, and reversed again": (
+        "logistic.rule_rates",
+        ["yes = p > threshold", "return yes[y == 1].mean(), yes[y == 0].mean()"],
+        "opposite",
+    ),
+    "a right result spoiled and mended": (
+        "real_data.shifted_mean",
+        [
+            "means, ses = [], []",
+            "for row in copies:",
+            "    row[blank] += delta",
+            "    means.append(row.mean())",
+            "    ses.append(row.std(ddof=1) / len(row)**0.5)",
+            "return rubin(np.array(means), np.array(ses))",
+        ],
+        "nothing shifted",
+    ),
     "a column where there is no matrix": (
         "causal.imbalance",
         ["return np.mean(treated_values - control_values) / np.std(treated_values, ddof=1)"],
@@ -759,3 +776,8 @@ def test_one_edit_that_passes_is_believed_before_two_mistakes_with_the_same_resu
     lines = ["a, d = separate_lines(x, y, group)", "sse = np.sum((y - a[group] - d[group] * x)**2)"]
     verdict = check("ancova.separate_variance", *lines, "return sse / (len(y) - 2 * len(group))")
     assert verdict.mistake == "repeats not removed"
+
+
+def test_a_slip_in_numpy_is_not_given_the_name_of_a_listed_mistake_with_its_results():
+    lines = ["return W @ (np.linalg.inv(P.T @ W) * np.diag(b)) @ C.T"]
+    assert check("pca_pls.pls_coefficients", *lines).mistake == "* for @"

@@ -100,7 +100,9 @@ def _explained(exercise: Function, checked: Checked, seed: int) -> Verdict:
     cases, lesson = _cases(exercise, seed, sample=None), None
     with suppress(Exception):  # Code that is too slow or too odd to follow still gets its verdict.
         if is_worth_a_look(exercise, verdict):
-            lesson = look_at_statements(exercise, function, cases, trusted=trusted)
+            lesson = look_at_statements(
+                exercise, function, cases, verdict.mistakes[0], trusted=trusted
+            )
         elif needs_a_lesson(exercise, verdict) and _EARLIER_ANSWER not in verdict.mistakes:
             left = checked.deadline - thread_time()
             lesson = lesson_on(exercise, function, cases, trusted=trusted, seconds=left)

@@ -137,15 +137,21 @@ def lesson_on(
 
 @_undisturbed()
 def look_at_statements(
-    exercise: Function, answer: Any, cases: Sequence[Case], *, trusted: Collection[str] = ()
+    exercise: Function,
+    answer: Any,
+    cases: Sequence[Case],
+    listed: Diagnosis,
+    *,
+    trusted: Collection[str] = (),
 ) -> Lesson:
-    """A quick lesson: the one slip in a loop or an assignment that explains it all, if any."""
+    """A quick lesson: one slip in Python that gives the ``listed`` mistake's results, if any."""
     deadline = thread_time() + _SECONDS_FOR_A_LOOK
     if (program := read_program(answer, trusted)) is None:
         return Lesson()
     trials = Trials(exercise, key_to(cases), program, deadline)
     at, _ = trials.first_failure(program.tree) or (0, None)
-    edits = edits_of(trials.scene(program.tree, at), OF_PYTHON)
+    others = (x for x in SLIPS if x.keyword and x.keyword not in str(listed).lower())
+    edits = edits_of(trials.scene(program.tree, at), (*OF_PYTHON, *others))
     for edit in sorted(edits, key=lambda each: each.cost):
         tree = changed(program.tree, edit)
         if tree and trials.result(tree, at).is_right and not trials.first_failure(tree):

@@ -46,6 +46,8 @@ class Slip:
         Whoever makes it does so wherever they can, so all such places are also edited at once.
     is_python
         It is a slip in Python, not in the formula. It is named in place of a listed mistake.
+    keyword
+        It is named in place of a listed mistake too, unless that has this word and so means it.
     can_cancel
         Its edit often passes by making up for a slip elsewhere, as a second wrong sign does.
     is_plain, needs_proof
@@ -62,6 +64,7 @@ class Slip:
     cost: float = 2
     habit: bool = False
     is_python: bool = False
+    keyword: str = ""
     needs_proof: bool = False
     can_cancel: bool = False
     is_plain: bool = False

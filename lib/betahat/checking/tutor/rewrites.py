@@ -41,8 +41,8 @@ def _is_whole(value: Any) -> bool:
 
 
 _LITERALS = {"Literal": (-1, np.inf), "Count": (0, 9), "Small": (0, 0.1), "Large": (1e5, np.inf)}
-# Nothing that is moved into these has any effect on them.
-_COUNTERS = ("len", "size", "shape")
+# These take or give a count, so a term that is moved across their brackets means something else.
+_COUNTERS = ("len", "size", "shape", "range", "arange", "zeros", "ones", "eye")
 _PLAIN = {int: 0, float: 0}
 _KINDS: dict[str, Callable[[Any], bool]] = {
     "Array": lambda value: bool(dimensions(value)),

@@ -16,7 +16,14 @@ from typing import Any, NamedTuple
 from betahat.checking.tutor.edits import Edit, Slip, changed
 from betahat.checking.tutor.program import span_of
 from betahat.checking.tutor.search import Version, counts_from_the_end
-from betahat.checking.tutor.slips import CAN_CANCEL, CANCELLING, GUESSES, IN_PYTHON, SLIPS, edits_of
+from betahat.checking.tutor.slips import (
+    CAN_CANCEL,
+    CANCELLING,
+    GUESSES,
+    IN_PYTHON,
+    SLIPS,
+    edits_of,
+)
 from betahat.checking.tutor.slips.blocks import target_of
 from betahat.checking.tutor.steps import equal_nodes
 from betahat.checking.tutor.trials import Trials

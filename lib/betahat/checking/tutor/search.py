@@ -16,7 +16,8 @@ from betahat.checking.tutor.edits import Edit, changed
 from betahat.checking.tutor.nearness import likely_pairs
 from betahat.checking.tutor.program import span_of
 from betahat.checking.tutor.scene import Scene
-from betahat.checking.tutor.slips import IN_PYTHON, REMOVALS, edits_of
+from betahat.checking.tutor.slips import CAN_CANCEL, IN_PYTHON, REMOVALS, edits_of
+from betahat.checking.tutor.slips.blocks import target_of
 from betahat.checking.tutor.steps import equal_nodes, stand_ins
 from betahat.checking.tutor.trials import Result, Trials
 
@@ -182,9 +183,19 @@ class Search:
         at, result = version.at, self.trials.result(tree, version.at)
         if result.is_right:
             at, result = self.trials.first_failure(tree) or (at, result)
-        if result.is_right and counts_from_the_end(tree, at, self.trials):
-            return None
-        return Version(tree, at, result, (*version.edits, edit), version)
+        after = Version(tree, at, result, (*version.edits, edit), version)
+        is_a_trick = result.is_right and (
+            counts_from_the_end(tree, at, self.trials) or self._mends_its_own_harm(after)
+        )
+        return None if is_a_trick else after
+
+    def _mends_its_own_harm(self, version: Version) -> bool:
+        """Whether one of two doubtful edits, by itself, spoils a result that was often right."""
+        tree, right_results = self.trials.program.tree, self.trials.right_results
+        unsure = [each for each in version.edits if not each.repair.is_certain]
+        sound = {at for at, n in right_results(tree).items() if n > 1} if unsure[1:] else set()
+        alone = filter(None, (changed(tree, edit) for edit in unsure if sound))
+        return any(not sound.issubset(right_results(each)) for each in alone)
 
     def _consider(self, parent: Version, version: Version) -> None:
         """Queue a version that still fails, by how much nearer it looks."""
@@ -285,12 +296,21 @@ def _builds_on(edit: Edit, earlier: Edit) -> bool:
     if edit.is_stand_in or earlier.is_stand_in:  # One can make room for the other.
         statements = (span_of(each.scene.statement(each.node)) for each in (edit, earlier))
         return min(edit.cost, earlier.cost) > _LIKELY_BESIDE_A_STEP or len(set(statements)) == 1
+    if _turns_back(edit, earlier) or _turns_back(earlier, edit):
+        return True
     # A second edit of the line may only put back what was taken.
     if earlier.diagnosis.name in REMOVALS and edit.diagnosis != earlier.diagnosis:
         return edit.node.lineno == earlier.node.lineno and not earlier.scene.error
     # What an edit adds to a block stands where the block does.
     is_a_block = isinstance(earlier.node, ast.For | ast.While | ast.If)
     return is_a_block and span_of(edit.node) == span_of(earlier.node)
+
+
+def _turns_back(edit: Edit, other: Edit) -> bool:
+    """Whether both can cancel a slip, and it works on the variable that the other changes."""
+    name = target_of(other.scene.statement(other.node))
+    is_on_it = name and any(getattr(each, "id", "") == name for each in ast.walk(edit.node))
+    return bool(is_on_it) and {edit.diagnosis.name, other.diagnosis.name} <= CAN_CANCEL
 
 
 def counts_from_the_end(tree: ast.Module, at: int, trials: Trials) -> bool:

@@ -1,6 +1,7 @@
 """Run versions of a program on an exercise's cases, and say how each fares."""
 
 import ast
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
@@ -102,6 +103,16 @@ class Trials:
     def smallest_failure(self, tree: ast.Module) -> int:
         """The first case that it gets wrong, which is the one that a verdict shows."""
         return next((at for at in sorted(self.order) if not self.result(tree, at).is_right), 0)
+
+    def right_results(self, tree: ast.Module) -> Counter[int]:
+        """For each of the results, on how many of some typical cases it gets that one right."""
+        found: Counter[int] = Counter()
+        for at in self.order[: self.typical : 2]:
+            expected, value = self.expected(at), self.result(tree, at).value
+            parts = (value and conform(value, expected)) or ()
+            pairs = enumerate(zip(parts, expected, strict=False))
+            found.update(i for i, (a, b) in pairs if agree((a,), (b,), self.exercise.tolerance))
+        return found
 
     def listed_mistake(self, tree: ast.Module, at: int, result: Result) -> Mistake | None:
         """The exercise's own mistake that gives the same results, if one does."""

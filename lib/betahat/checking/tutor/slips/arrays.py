@@ -129,6 +129,7 @@ SLIPS = [
             "A * Array * Array2 * B -> A * (Array @ Array2 @ B)",
         ],
         cost=0.8,
+        keyword="@",
         habit=True,
     ),
     Slip(
@@ -138,6 +139,7 @@ SLIPS = [
             "single number, use `*`.",
         ),
         ["A @ B -> A * B", "dot(A, B) -> A * B"],
+        keyword="@",
         cost=1.1,
     ),
     Slip(
@@ -198,6 +200,7 @@ SLIPS = [
             "Array / Matrix -> Array @ np.linalg.inv(Matrix)",
             "Number / Matrix -> Number * np.linalg.inv(Matrix)",
         ],
+        keyword="entry",
         cost=1,
     ),
     Slip(

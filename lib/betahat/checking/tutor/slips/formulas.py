@@ -25,6 +25,7 @@ _BY_ONE = [
     "Integers -> Integers + 1",
     "Integers -> Integers - 1",
     "range(Whole) -> range(1, Whole + 1)",
+    "arange(Whole + 1) -> np.arange(1, Whole + 1)",
     "range(1, Whole) -> range(Whole)",
     "range(1, Whole + 1) -> range(Whole)",
 ]
@@ -92,10 +93,11 @@ def _root(node: Any, scene: Scene) -> Iterator[Repair]:
 
 
 def _square(node: Any, scene: Scene) -> Iterator[Repair]:
-    """In a test against a tolerance, a square would only do the work of an absolute value."""
+    """Against a tolerance it would stand for an absolute value, and in a range for any rise."""
     tests = (x for x in scene.ancestors(node) if isinstance(x, ast.Compare))
     limits = (getattr(x.comparators[0], "value", None) for x in tests)
-    if scene.values.get(node) and not any(type(x) is float and x < 0.01 for x in limits):
+    is_in_a_test = any(type(x) is float and x < 0.01 for x in limits)
+    if scene.values.get(node) and not (is_in_a_test or _on_positions(node, scene)):
         yield from rewritten("Value -> Value ** 2", node, scene)
 
 
@@ -123,7 +125,7 @@ def _comparison(pairs: list[Any]) -> Any:
     return rule
 
 
-def _slip(name: str, nudge: str, *rules: Rule, cost: float = 2, **traits: bool) -> Slip:
+def _slip(name: str, nudge: str, *rules: Rule, cost: float = 2, **traits: Any) -> Slip:
     return Slip(Diagnosis(name, nudge), rules, cost, **traits)
 
 
@@ -395,6 +397,11 @@ SLIPS = [
         habit=True,
         cost=1.3,
         can_cancel=True,
+    ),
+    Slip(
+        Diagnosis("a test of one side only", "What should happen for a value below 0?"),
+        ["Number > 0 -> Number != 0", "Number <= 0 -> Number == 0"],
+        cost=1.4,
     ),
     Slip(
         Diagnosis("the boundary case", "What should happen when the two sides are exactly equal?"),
