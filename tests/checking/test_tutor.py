@@ -15,6 +15,7 @@ from benchmarks.trust.model_answers import model_answers
 from benchmarks.trust.mutants import mutants
 from betahat.checking import explaining, make_cases
 from betahat.checking.tutor import lesson_on
+from betahat.checking.tutor.program import Limit, read_program
 from betahat.checking.tutor.remembering import with_memory
 from betahat.checking.tutor.slips import SLIPS
 from betahat.exercises import find
@@ -367,6 +368,27 @@ UNTRUE = {
         ],
         "nothing shifted",
     ),
+    "a root of any size": (
+        "real_data.repeats",
+        [
+            "labels = [''.join(str(number) for number in row) for row in keys]",
+            "return [label in labels[:at] for at, label in enumerate(labels)]",
+        ],
+        "root",
+    ),
+    "a test that never ends the loop": (
+        "logistic.logistic_fit",
+        [
+            "b, change, steps = np.zeros(X.shape[1]), 1.0, 0",
+            "while change > 1e-8 and steps < 50:",
+            "    b = new = newton_step(X, y, b)",
+            "    change = np.abs(new - b).max()",
+            "    steps += 1",
+            "p = 1 / (1 + np.exp(-X @ b))",
+            "return b, np.diag(np.linalg.inv((X.T * p * (1 - p)) @ X))",
+        ],
+        "instead of added to",
+    ),
     "a column where there is no matrix": (
         "causal.imbalance",
         ["return np.mean(treated_values - control_values) / np.std(treated_values, ddof=1)"],
@@ -436,7 +458,7 @@ NEWTON = [
 def test_of_two_edits_that_pass_one_that_spoils_a_step_is_not_offered():
     first, second = check("logistic.newton_step", *NEWTON).mistakes[0].evidence.splitlines()
     assert first.startswith("Line 5")
-    assert second == "If the formula has exactly that, look at lines 3 and 4 instead."
+    assert second == "That change makes it fit with lines 3 and 4. The slip is here, or else there."
 
 
 def test_two_edits_that_are_as_likely_are_both_shown_and_neither_is_blamed():
@@ -527,7 +549,7 @@ def test_an_edit_that_may_only_cancel_the_slip_is_said_to_do_no_more_than_pass()
     (mistake,) = verdict.mistakes
     assert mistake.evidence.startswith("Line 5")
     assert mistake.nudge.startswith("See what happens if")
-    assert re.search("(If the formula has exactly that|only one of them needs it)", verdict.message)
+    assert re.search("(here, or else there|only one of them needs it)", verdict.message)
 
 
 def test_no_nudge_says_what_the_formula_has_where_an_edit_has_only_passed():
@@ -781,3 +803,14 @@ def test_one_edit_that_passes_is_believed_before_two_mistakes_with_the_same_resu
 def test_a_slip_in_numpy_is_not_given_the_name_of_a_listed_mistake_with_its_results():
     lines = ["return W @ (np.linalg.inv(P.T @ W) * np.diag(b)) @ C.T"]
     assert check("pca_pls.pls_coefficients", *lines).mistake == "* for @"
+
+
+@pytest.mark.parametrize(
+    "huge",
+    ["np.arange(np.exp(25))", "np.zeros((10**5, 10**5))", "np.eye(10**5)", "list(range(10**10))"],
+)
+def test_no_edit_can_ask_for_all_the_memory(huge):
+    source = f"def sxy(x, y):\n    return {huge}"
+    program = read_program(define(source, notebook_at("slr.sxy"))["sxy"], ())
+    error = program.run(program.tree, (np.ones(3), np.ones(3)), Limit(1))
+    assert (type(error), error.args) == (MemoryError, ())

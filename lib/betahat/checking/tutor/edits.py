@@ -53,6 +53,8 @@ class Slip:
     is_plain, needs_proof
         A cheap slip is also named when its edit only leaves a listed mistake. So is a dearer one
         that ``is_plain``, but none that ``needs_proof``, whose edit can spoil right code.
+    is_of_size
+        Its edit changes how large a value is, so it explains nothing if any size would do.
     is_a_guess
         Its edit puts a guess in the place of a name, a number or an operator.
     is_a_removal
@@ -68,6 +70,7 @@ class Slip:
     needs_proof: bool = False
     can_cancel: bool = False
     is_plain: bool = False
+    is_of_size: bool = False
     is_a_guess: bool = False
     is_a_removal: bool = False
 

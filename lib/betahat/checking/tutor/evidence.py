@@ -12,7 +12,7 @@ from betahat.checking.tutor.program import span_of
 from betahat.checking.tutor.rewrites import call_parts
 from betahat.checking.tutor.rivals import MISUSED
 from betahat.checking.tutor.scene import Scene
-from betahat.checking.tutor.slips import CAN_CANCEL
+from betahat.checking.tutor.slips import CAN_CANCEL, GUESSES, NARROW
 from betahat.checking.tutor.slips.blocks import target_of
 from betahat.checking.tutor.steps import ORDINALS, progress
 from betahat.checking.tutor.trials import Trials
@@ -50,7 +50,7 @@ def steps_held(trials: Trials, shown: int) -> list[str]:
     """The variables that hold one of the exercise's steps, on small cases and large."""
     places = [*trials.order[: trials.typical : 3], shown]
     scenes = [trials.scene(trials.program.tree, at) for at in places]
-    return progress(scenes, [trials.steps(at) for at in places], trials.exercise.tolerance)
+    return progress(scenes, [trials.steps(at) for at in places])
 
 
 def _where(edit: Edit) -> str:
@@ -69,10 +69,11 @@ def _on_its_way(edit: Edit) -> str:
     scene, node, statement = edit.scene, edit.node, edit.scene.statement(edit.node)
     is_misused, is_a_use = edit.diagnosis == MISUSED, isinstance(node, ast.Name)
     is_movable = edit.only_adds or (edit.diagnosis.name == "off by one" and not is_a_use)
+    is_movable |= edit.diagnosis.name in GUESSES and scene.is_only_use(node)
     if not is_misused and (edit.repair.is_certain or not is_movable):
         return ""
     is_all = is_misused or node is getattr(statement, "value", None)
-    name = target_of(statement) if is_all else getattr(node, "id", "")
+    name = (target_of(statement) if is_all else "") or getattr(node, "id", "")
     setters, uses = _setting({name}, statement, scene), _reading({name}, statement, scene)
     if [target_of(each) for each in setters] != [name] or not uses or setters[0] in uses:
         return ""
@@ -85,13 +86,14 @@ def _on_its_way(edit: Edit) -> str:
 def _elsewhere(edit: Edit) -> str:
     """The lines with a slip that this edit may only make up for."""
     scene, statement = edit.scene, edit.scene.statement(edit.node)
-    if edit.is_stand_in or edit.diagnosis.name not in CAN_CANCEL or _on_its_way(edit):
+    is_plain = edit.diagnosis.name in NARROW - CAN_CANCEL or edit.repair.is_certain
+    if is_plain or edit.is_stand_in or edit.repair.place or _on_its_way(edit):
         return ""
     names = {each.id for each in _parts(statement) if isinstance(each, ast.Name)}
     earlier = [x for x in _setting(names, statement, scene) if x.lineno < statement.lineno]
     later = _reading({target_of(statement)}, statement, scene)
     lines = _lines({*earlier, *later} - {statement})
-    return f"If the formula has exactly that, look at {lines} instead." * bool(lines)
+    return f"That change makes it fit with {lines}. The slip is here, or else there." * bool(lines)
 
 
 def _parts(statement: ast.stmt) -> Iterator[ast.AST]:

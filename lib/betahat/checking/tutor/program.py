@@ -18,6 +18,7 @@ import numpy as np
 
 from betahat.checking.exercise import Case
 from betahat.checking.own_code import is_own, names_used, own_functions, parts
+from betahat.checking.tutor.bounds import bounded_range
 from betahat.checking.tutor.remembering import with_memory
 from betahat.checking.watching import OutOfTime, Watch
 
@@ -132,6 +133,7 @@ def read_program(answer: Any, trusted: Collection[str]) -> Program | None:
     if not all(map(_only_computes, functions.values())):
         return None
     namespace: dict[str, Any] = {"__name__": "variant", "_np": np, "_locals": locals, "_copy": copy}
+    namespace["range"] = bounded_range
     definitions: list[ast.stmt] = []
     sources = {}
     for name, function in own_functions(answer, without=trusted).items():

@@ -8,14 +8,19 @@ from typing import Any
 
 import numpy as np
 
+from betahat.checking.tutor.bounds import bounded
+
 _NUMBERS = (np.ndarray, np.number, float, int)
 _LARGEST, _CREDIT, _FOR_A_HIT = 2000, 40, 4
 
 
 def with_memory(namespace: dict[str, Any], trusted: Collection[str]) -> dict[str, Any]:
-    """The namespace, in which betahat's formulas and the ``trusted`` helpers keep their results."""
+    """The namespace, in which betahat's formulas and the ``trusted`` helpers keep their results.
+
+    numpy's functions are those of ``bounds``.
+    """
     return {
-        name: _remembering(value) if name in trusted and isfunction(value) else _of_betahat(value)
+        name: _remembering(value) if name in trusted and isfunction(value) else _for_a_search(value)
         for name, value in namespace.items()
     }
 
@@ -26,18 +31,18 @@ class _Module(ModuleType):
         self._module = module
 
     def __getattr__(self, name: str) -> Any:
-        setattr(self, name, value := _of_betahat(getattr(self._module, name)))
+        setattr(self, name, value := _for_a_search(getattr(self._module, name)))
         return value
 
     def __dir__(self) -> list[str]:
         return dir(self._module)
 
 
-def _of_betahat(value: Any) -> Any:
-    if ismodule(value) and value.__name__.partition(".")[0] == "betahat":
+def _for_a_search(value: Any) -> Any:
+    if ismodule(value) and value.__name__.partition(".")[0] in ("betahat", "numpy"):
         return _Module(value)
     is_a_formula = isfunction(value) and str(value.__module__).startswith("betahat.statistics.")
-    return _remembering(value) if is_a_formula else value
+    return _remembering(value) if is_a_formula else bounded(value)
 
 
 def _remembering(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -4,7 +4,7 @@ import ast
 import heapq
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count
 from numbers import Integral
@@ -12,11 +12,12 @@ from time import thread_time
 from typing import Any
 
 from betahat.checking.exercise import Mistake
-from betahat.checking.tutor.edits import Edit, changed
+from betahat.checking.tutor.edits import Edit, Repair, changed
 from betahat.checking.tutor.nearness import likely_pairs
 from betahat.checking.tutor.program import span_of
+from betahat.checking.tutor.rewrites import expression
 from betahat.checking.tutor.scene import Scene
-from betahat.checking.tutor.slips import CAN_CANCEL, IN_PYTHON, REMOVALS, edits_of
+from betahat.checking.tutor.slips import CAN_CANCEL, IN_PYTHON, OF_SIZE, REMOVALS, edits_of
 from betahat.checking.tutor.slips.blocks import target_of
 from betahat.checking.tutor.steps import equal_nodes, stand_ins
 from betahat.checking.tutor.trials import Result, Trials
@@ -187,7 +188,21 @@ class Search:
         is_a_trick = result.is_right and (
             counts_from_the_end(tree, at, self.trials) or self._mends_its_own_harm(after)
         )
-        return None if is_a_trick else after
+        return None if is_a_trick or (result.is_right and self._is_loose(after)) else after
+
+    def _is_loose(self, version: Version) -> bool:
+        """Whether it fares just the same with three times the value that its last edit gives."""
+        edit, parent = version.edits[-1], version.parent
+        if edit.diagnosis.name not in OF_SIZE or not parent:
+            return False
+        values = {node: new() if callable(new) else new for node, new in edit.repair.change.items()}
+        change = {node: expression("3 * x", x=new) for node, new in values.items()}
+        if (tree := changed(parent.tree, replace(edit, repair=Repair(change)))) is None:
+            return False
+        if version.result.is_right:
+            return not self.trials.first_failure(tree)
+        result = self.trials.result(tree, version.at)
+        return self.trials.listed_mistake(tree, version.at, result) is version.listed
 
     def _mends_its_own_harm(self, version: Version) -> bool:
         """Whether one of two doubtful edits, by itself, spoils a result that was often right."""
@@ -214,6 +229,8 @@ class Search:
             return
         # Edits that agree on this case, as a new sign and an absolute value do, differ on others.
         version.listed = self.trials.listed_mistake(version.tree, version.at, result)
+        if version.listed and self._is_loose(version):
+            return
         is_new = not self._ways[mark] if version.listed else mark not in self._seen
         if version.listed and (is_new or edit.cost < 2 or edit.diagnosis.name in REMOVALS):
             self._ways[mark].add(edit.diagnosis.name)

@@ -19,7 +19,7 @@ from betahat.checking.verdict import Diagnosis
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth")
 _NUMBERS = (np.ndarray, np.number, float, int, list)
-_STANDING_IN = 4.0
+_STANDING_IN, _TO_ROUNDING = 4.0, 1e-11
 
 
 def step_values(exercise: Function, case: Case) -> dict[str, Any]:
@@ -33,10 +33,10 @@ def step_values(exercise: Function, case: Case) -> dict[str, Any]:
 def slip_in(step: str) -> Diagnosis:
     """The diagnosis of a program that is right but for one step."""
     nudge = (
-        f"A copy of your function got further when it was given {step} at the place shown. Work "
-        "that out by hand, and follow your code back: the slip is there, or in what leads to it."
+        f"The rest of your function needs {step} at the place shown, and gets something else. "
+        "Work that out by hand. The slip is in how this value is made, or in how it is then used."
     )
-    return Diagnosis(f"a slip on the way to {step}", nudge)
+    return Diagnosis(f"another value in place of {step}", nudge)
 
 
 def signature(value: Any) -> tuple[int, str] | None:
@@ -106,12 +106,12 @@ def _fits_only_by_chance(node: Any, scene: Scene, right: dict[str, list[Any]]) -
     return len({signature(each) for each in scene.values.get(node, ())}) > 1
 
 
-def progress(scenes: list[Scene], steps: list[dict[str, Any]], tolerance: float) -> list[str]:
+def progress(scenes: list[Scene], steps: list[dict[str, Any]]) -> list[str]:
     """The variables that hold a step in every scene.
 
     A variable can hold one step where the formula needs another, so none is called right.
     """
-    found = [equal_nodes(*pair, tolerance) for pair in zip(scenes, steps, strict=True)]
+    found = [equal_nodes(*pair, _TO_ROUNDING) for pair in zip(scenes, steps, strict=True)]
     held = {}
     for step, nodes in found[0].items():
         always = [node for node in nodes if all(node in each.get(step, ()) for each in found)]
@@ -119,9 +119,7 @@ def progress(scenes: list[Scene], steps: list[dict[str, Any]], tolerance: float)
         if name and not isinstance(steps[0][step], Integral):  # A count is no progress.
             held[name] = step
     told = "; ".join([f"`{name}` holds {step}" for name, step in held.items()][-3:])
-    return [f"On the inputs tried, {told}. The slip is elsewhere, or in how that is used."] * bool(
-        held
-    )
+    return [f"On the inputs tried, {told}. By itself, that clears no line."] * bool(held)
 
 
 def _variable(node: Any, scene: Scene) -> str:

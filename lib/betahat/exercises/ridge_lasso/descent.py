@@ -136,9 +136,10 @@ COORDINATE_DESCENT = Function(
             "This stops as soon as nothing falls. A coefficient that rises is moving too.",
         ),
         Mistake(
-            "absolute value taken last",
+            "stopped at one still coefficient",
             _stopping(lambda move, count: abs(move.max()) < 1e-8),
-            "This picks the largest move before dropping the signs, so a 0 can hide a fall.",
+            "This stops while some coefficients still move. Test the largest of the moves' sizes: "
+            "the smallest will not do, and nor will the largest with its sign.",
         ),
         Mistake(
             "moves added with their signs",

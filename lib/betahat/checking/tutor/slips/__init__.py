@@ -21,6 +21,7 @@ PLAIN = {x.diagnosis.name for x in SLIPS if x.is_plain or (x.cost <= _NARROW and
 IN_PYTHON = {slip.diagnosis.name for slip in OF_PYTHON}
 NARROW = {slip.diagnosis.name for slip in SLIPS if slip.cost <= _NARROW} | IN_PYTHON
 CAN_CANCEL = {slip.diagnosis.name for slip in CANCELLING}
+OF_SIZE = {slip.diagnosis.name for slip in SLIPS if slip.is_of_size}
 GUESSES = {slip.diagnosis.name for slip in SLIPS if slip.is_a_guess}
 REMOVALS = {slip.diagnosis.name for slip in SLIPS if slip.is_a_removal}
 

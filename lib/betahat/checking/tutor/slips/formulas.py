@@ -92,15 +92,6 @@ def _root(node: Any, scene: Scene) -> Iterator[Repair]:
             yield from rewritten("Positive -> np.sqrt(Positive)", node, scene)
 
 
-def _square(node: Any, scene: Scene) -> Iterator[Repair]:
-    """Against a tolerance it would stand for an absolute value, and in a range for any rise."""
-    tests = (x for x in scene.ancestors(node) if isinstance(x, ast.Compare))
-    limits = (getattr(x.comparators[0], "value", None) for x in tests)
-    is_in_a_test = any(type(x) is float and x < 0.01 for x in limits)
-    if scene.values.get(node) and not (is_in_a_test or _on_positions(node, scene)):
-        yield from rewritten("Value -> Value ** 2", node, scene)
-
-
 def _other_sign(node: Any, scene: Scene) -> Iterator[Repair]:
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
         other = ast.Sub if isinstance(node.op, ast.Add) else ast.Add
@@ -134,13 +125,15 @@ SLIPS = [
         "a square root missing",
         what_if("this has its square root taken."),
         _root,
+        is_of_size=True,
         cost=1.6,
         is_plain=True,
     ),
     _slip(
         "a square missing",
         what_if("this is squared."),
-        _square,
+        "Value -> Value ** 2",
+        is_of_size=True,
         cost=1.6,
         is_plain=True,
     ),
@@ -218,6 +211,7 @@ SLIPS = [
         "Value -> np.exp(Value)",
         "(Value, Value2) -> (np.exp(Value), np.exp(Value2))",
         "log_or_exp(A) -> A",
+        is_of_size=True,
         cost=2.5,
     ),
     _slip(
@@ -293,6 +287,14 @@ SLIPS = [
         is_a_guess=True,
     ),
     _slip(
+        "rounded to the nearest",
+        "This goes up as often as down. `np.floor` always goes down, and `np.ceil` always up.",
+        "round(A) -> np.floor(A)",
+        "round(A) -> np.ceil(A)",
+        cost=0.7,
+        needs_proof=True,
+    ),
+    _slip(
         "rounded",
         "Keep the full value, and round only when you print it.",
         "round_or_int_or_floor(A) -> A",
@@ -349,6 +351,7 @@ SLIPS = [
         what_if("this is doubled or halved."),
         "Value -> Value / 2",
         "Value -> 2 * Value",
+        is_of_size=True,
         cost=2.6,
         can_cancel=True,
     ),
@@ -357,6 +360,7 @@ SLIPS = [
         what_if("this is multiplied or divided by 100. Is it a percentage or a proportion?"),
         "Float -> 100 * Float",
         "Float -> Float / 100",
+        is_of_size=True,
         cost=3,
     ),
     _slip(
@@ -386,6 +390,7 @@ SLIPS = [
         "Value -> Value + 1?",
         "Value -> Value - 1?",
         "Value -> 1 / Value?",
+        is_of_size=True,
         cost=2.2,
         can_cancel=True,
     ),

@@ -85,8 +85,19 @@ def _before_the_loop(node: Any, scene: Scene) -> Iterator[Repair]:
 
 def _not_added(node: Any, scene: Scene) -> Iterator[Repair]:
     if isinstance(node, ast.Assign) and (name := target_of(node)) and scene.loop(node):
+        if _ends_a_loop(name, scene):  # To add it up would only keep the loop from ending.
+            return
         yield Repair({node: assignment(name, expression(f"{name} + x", x=node.value))}, "add")
         yield Repair({node: assignment(name, expression(f"{name} + [x]", x=node.value))}, "append")
+
+
+def _ends_a_loop(name: str, scene: Scene) -> bool:
+    """Whether a variable is compared with a tolerance."""
+    for test in (each for each in scene.nodes if isinstance(each, ast.Compare)):
+        limit = scene.value(test.comparators[0])
+        if getattr(test.left, "id", "") == name and type(limit) is float and 0 < limit < 0.01:
+            return True
+    return False
 
 
 def _no_position(node: Any, scene: Scene) -> Iterator[Repair]:
@@ -112,9 +123,12 @@ def _never_updated(node: Any, scene: Scene) -> Iterator[Repair]:
     names = [each for each in ast.walk(node) if isinstance(each, ast.Name) and scene.is_local(each)]
     changing = dict.fromkeys(each.id for each in names if isinstance(each.ctx, ast.Store))
     values = scene.last_values
+    # One that is read before it is set is carried from pass to pass already.
+    first = {x.id: x for x in sorted(names, key=lambda x: -x.lineno)}
+    carried = {name for name in changing if isinstance(first[name].ctx, ast.Load)}
     settings = {x.id for x in names if scene.is_argument(x) and dimensions(scene.value(x)) == 0}
     for stale in dict.fromkeys(x.id for x in names if x.id not in {*changing, *settings}):
-        for fresh in changing:
+        for fresh in (each for each in changing if each not in carried):
             if {stale, fresh} <= values.keys() and _is_like(values[stale], values[fresh]):
                 line = assignment(stale, expression(fresh))
                 holders = [node, *(x for x in ast.walk(node) if isinstance(x, ast.If))]

@@ -103,6 +103,13 @@ def _has_just_kept(name: str, statement: Any, scene: Scene) -> bool:
     return isinstance(above, ast.Assign) and ast.unparse(above.value) in (name, f"{name}.copy()")
 
 
+def _began_as_a_name(name: str, loop: Any, scene: Scene) -> bool:
+    """Whether the value that it has before the loop still has another name, as in ``power = u``."""
+    block, at = block_of(loop, scene)
+    values = (each.value for each in block[:at] if target_of(each) == name)
+    return any(isinstance(x, ast.Name) and scene.is_steady(x.id) for x in values)
+
+
 def _overwritten(node: Any, scene: Scene) -> Iterator[Repair]:
     """Some later uses of a variable get the value that it had before this statement set it."""
     if type(node) not in (ast.Assign, ast.AugAssign, ast.For):
@@ -111,7 +118,7 @@ def _overwritten(node: Any, scene: Scene) -> Iterator[Repair]:
     names = [x for each in targets for x in ast.walk(each) if isinstance(x, ast.Name)]
     loop, start = scene.loop(node), (node.lineno, node.col_offset)
     for name in (each.id for each in names if isinstance(each.ctx, ast.Store)):
-        if _has_just_kept(name, node, scene):
+        if _has_just_kept(name, node, scene) or (loop and _began_as_a_name(name, loop, scene)):
             continue
         # As the loop began, or as the statement did.
         for keeper in filter(None, dict.fromkeys([node, loop])):
@@ -131,7 +138,8 @@ def _overwritten(node: Any, scene: Scene) -> Iterator[Repair]:
             twos = combinations(uses, 2) if len(uses) <= 8 else ()
             for chosen in dict.fromkeys(map(tuple, [*tails, *lines, *zip(uses), *twos])):
                 change: Any = {each: ast.Name("_kept", ast.Load()) for each in chosen}
-                remark = f"Line {chosen[0].lineno} needs the earlier `{name}`."
+                when = "On the next pass, line" if chosen[0].lineno <= start[0] else "Line"
+                remark = f"{when} {chosen[0].lineno} needs the earlier `{name}`."
                 cost = 0.6 * (keeper is loop) + 0.01 * len(chosen)
                 yield Repair(change | {keeper: [kept, keeper]}, cost=cost, remark=remark)
 
