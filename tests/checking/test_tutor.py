@@ -166,6 +166,17 @@ PRODUCT = "(a - x.mean()) * (b - y.mean())"
             "Line 4",
         ),
         (
+            "ridge_lasso.grid_ends",
+            [
+                "values = list(np.linalg.eigvalsh(Z.T @ Z))",
+                "for d in values:",
+                "    if d < 1e-8 * max(values): values.remove(d)",
+                "return 0.01 * min(values), 10 * max(values)",
+            ],
+            "a list shortened while it is looped over",
+            "Line 3",
+        ),
+        (
             "transforms.box_cox",
             ["if lam == 0:", "    z = np.log(y)", "z = (y**lam - 1) / lam", "return z"],
             "an else missing",
@@ -388,6 +399,35 @@ UNTRUE = {
             "return b, np.diag(np.linalg.inv((X.T * p * (1 - p)) @ X))",
         ],
         "instead of added to",
+    ),
+    "a mask made true throughout": (
+        "slr.sxy",
+        ["votes = (x - x.mean()) * (y - y.mean())", "return votes[votes > 0].sum()"],
+        "absolute",
+    ),
+    "a table's own brackets": (
+        "slr.sxy",
+        ["import pandas as pd", f"return pd.Series(x).loc[0] * {UNHELPED}"],
+        "square brackets",
+    ),
+    "ones where there are none": (
+        "pca_pls.pcr_slopes",
+        [
+            "V = principal_axes(Z, m)",
+            "return V @ bh.mlr.coefficients(bh.mlr.design_matrix(Z @ V), y)[:m]",
+        ],
+        "second column of ones",
+    ),
+    "a counter that starts too high": (
+        "prediction.mae",
+        [
+            "total, count = 0, 1",
+            "for seen, guess in zip(y, predicted):",
+            "    total += abs(seen - guess)",
+            "    count += 1",
+            "return total / count",
+        ],
+        "overwritten",
     ),
     "a column where there is no matrix": (
         "causal.imbalance",

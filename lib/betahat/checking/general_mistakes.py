@@ -67,11 +67,11 @@ def general_mistake(pairs: Sequence[tuple[Value, Value]], tolerance: float) -> D
         if np.all(np.abs(everything) < 1e-8):
             return Diagnosis(
                 "always zero",
-                "Every result is 0. Does something cancel? Deviations and residuals, for one, "
-                "add up to 0 unless they are squared or multiplied first.",
+                "Every result is 0. Perhaps a loop never runs, or something cancels, as deviations "
+                "and residuals do when they are added up as they are.",
             )
         if all(agree(got, pairs[0][0], 0) for got, _ in pairs):
-            nudge = "It returns the same for every input. Do the parameters go unused, or cancel?"
+            nudge = "It returns the same for every input. At which step is their effect lost?"
             return Diagnosis("ignores its inputs", nudge)
         if found := next((mistake for distort, mistake in DISTORTIONS if always(distort)), None):
             return found

@@ -29,7 +29,15 @@ from betahat.checking.tutor.evidence import evidence_of, shapes_at_the_error, st
 from betahat.checking.tutor.program import read_program, span_of
 from betahat.checking.tutor.rivals import MISUSED, with_rivals
 from betahat.checking.tutor.search import Search, Version
-from betahat.checking.tutor.slips import GUESSES, NARROW, OF_PYTHON, PLAIN, SLIPS, edits_of
+from betahat.checking.tutor.slips import (
+    CAN_CANCEL,
+    GUESSES,
+    NARROW,
+    OF_PYTHON,
+    PLAIN,
+    SLIPS,
+    edits_of,
+)
 from betahat.checking.tutor.steps import slip_in, step_values
 from betahat.checking.tutor.trials import Trials
 from betahat.checking.verdict import Diagnosis, Verdict
@@ -119,7 +127,8 @@ def lesson_on(
     # Afterwards there would be no time left for these.
     notes, held = shapes_at_the_error(trials, shown) * (not carets), steps_held(trials, shown)
     search = Search(trials)
-    passing = search.repair(start)
+    if (passing := search.repair(start)) and not _is_borne_out(passing, search):
+        passing, search.is_settled = None, False
     best = _best_of(passing, search) or start
     found += _slips(best, search)
     # A step that stood in for the student's code may have hidden a second slip.
@@ -176,7 +185,7 @@ def taught(exercise: Function, cases: Sequence[Case], verdict: Verdict, lesson: 
     if lesson.is_a_guess and verdict.mistake in _EXACT_PATTERNS:
         return verdict
     # Two edits of a formula can do the work of two others. Its own pair blames no line.
-    is_surer = len(lesson.slips) == 1 or not NARROW.isdisjoint(dict(lesson.slips))
+    is_surer = len(lesson.slips) == 1 or bool(NARROW.intersection(dict(lesson.slips)) - CAN_CANCEL)
     if is_a_pair and (len(lesson.slips) > len(found) or not (lesson.is_proved and is_surer)):
         return verdict
     mistakes = tuple(each.at("\n".join(dict.fromkeys(texts))) for each, texts in found.items())
@@ -207,9 +216,16 @@ def _best_of(passing: Version | None, search: Search) -> Version | None:
     return passing or min(sure, key=lambda each: (-len(each.edits), each.doubt), default=None)
 
 
+def _is_borne_out(passing: Version, search: Search) -> bool:
+    """Two loose edits can mend almost anything. One must leave a listed mistake by itself."""
+    loose = [x for x in passing.edits if not (x.repair.is_certain or x.diagnosis.name in PLAIN)]
+    alone = (x.edits[-1].identity for x in search.tried if x.listed and x.slips == 1)
+    return len(loose) < 2 or not {each.identity for each in loose}.isdisjoint(alone)
+
+
 def _is_nearly_right(version: Version, trials: Trials) -> bool:
     """Whether one edit has put all the typical cases right, where the first of them was wrong."""
-    is_one_edit = len(version.edits) == 1 and not version.edits[0].is_stand_in
+    is_one_edit = len(version.edits) == 1 and version.edits[0].diagnosis.name in PLAIN
     was_wrong = version.parent and version.parent.at == trials.order[0]
     return bool(is_one_edit and was_wrong) and trials.order.index(version.at) >= _TYPICAL_CASES
 

@@ -53,6 +53,8 @@ class Slip:
     is_plain, needs_proof
         A cheap slip is also named when its edit only leaves a listed mistake. So is a dearer one
         that ``is_plain``, but none that ``needs_proof``, whose edit can spoil right code.
+    in_a_range
+        It can be in what a loop runs over. Other edits there only pick other passes by chance.
     is_of_size
         Its edit changes how large a value is, so it explains nothing if any size would do.
     is_a_guess
@@ -70,6 +72,7 @@ class Slip:
     needs_proof: bool = False
     can_cancel: bool = False
     is_plain: bool = False
+    in_a_range: bool = False
     is_of_size: bool = False
     is_a_guess: bool = False
     is_a_removal: bool = False

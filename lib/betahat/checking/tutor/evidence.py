@@ -59,6 +59,8 @@ def _where(edit: Edit) -> str:
         return place
     statement = scene.statement(node)
     line, part = program.quote(statement), program.quote(node)
+    if part not in line and statement.lineno != node.lineno:  # The statement has several lines.
+        return f"{program.place(node)}: `{part}`."
     is_all = part == line or (node is getattr(statement, "value", None) and len(part) > 12)
     where = f"`{line}`" if is_all else f"{_which(edit)}`{part}` in `{line}`"
     return f"{program.place(node)}: {where}."

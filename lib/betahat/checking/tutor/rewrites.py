@@ -2,8 +2,9 @@
 
 A capitalised word stands for any expression of that kind, as in ``_KINDS``, and ``Array2`` for a
 second one. A word that is only in the replacement stands for each variable of its kind in turn.
-``sum(A)`` matches ``np.sum(a)``, ``sum(a)`` and ``a.sum()``, and ``F(A)`` any call. A call keeps
-its further arguments. A rule that ends in ``?`` is unlikely, and one that ends in ``!`` is certain.
+``sum(A)`` matches ``np.sum(a)``, ``sum(a)`` and ``a.sum()``, ``F(A)`` a function of a formula, and
+``Call(A)`` any call. A call keeps its further arguments. A rule that ends in ``?`` is unlikely, and
+one that ends in ``!`` is certain.
 """
 
 import ast
@@ -41,8 +42,11 @@ def _is_whole(value: Any) -> bool:
 
 
 _LITERALS = {"Literal": (-1, np.inf), "Count": (0, 9), "Small": (0, 0.1), "Large": (1e5, np.inf)}
-# These take or give a count, so a term that is moved across their brackets means something else.
-_COUNTERS = ("len", "size", "shape", "range", "arange", "zeros", "ones", "eye")
+# A term can be moved across the brackets of these. For any other, that would pass by chance.
+_OF_A_FORMULA = """
+    abs absolute fabs sqrt square exp expm1 log log10 log2 log1p sum mean average median nansum
+    nanmean nanmedian max min sort sorted cumsum inv pinv diag trace norm sign tanh var std int
+"""
 _PLAIN = {int: 0, float: 0}
 _KINDS: dict[str, Callable[[Any], bool]] = {
     "Array": lambda value: bool(dimensions(value)),
@@ -55,6 +59,7 @@ _KINDS: dict[str, Callable[[Any], bool]] = {
     "Value": lambda value: isinstance(value, Real) or _holds(value, "f") or _is_counts(value),
     "Positive": lambda value: _KINDS["Value"](value) and bool(np.all(value >= 0)),
     "Signed": lambda value: _KINDS["Value"](value) and bool(np.any(value < 0)),
+    "Design": lambda value: dimensions(value) == 2 and bool(np.all(value == 1, axis=0).any()),
     "Solution": lambda value: isinstance(value, dict) and "x" in value,
     "Mask": lambda value: _holds(value, "b"),
     "Integers": lambda value: _holds(value, "iu"),
@@ -180,9 +185,11 @@ def _matches(pattern: Any, node: Any, scene: Scene, bound: dict[str, Any]) -> bo
     if isinstance(pattern, ast.Call):
         wanted, (name, arguments) = getattr(pattern.func, "id", ""), call_parts(node, scene)
         bound[wanted], bound[f"{wanted} matched"] = node, len(pattern.args)
-        return (
-            (wanted in ("F", "G") and name not in _COUNTERS) or name in wanted.split("_or_")
-        ) and _matches(pattern.args, arguments[: len(pattern.args)], scene, bound)
+        names = _OF_A_FORMULA.split() if wanted in ("F", "G") else wanted.split("_or_")
+        is_any = wanted == "Call" and name != "len"
+        return (is_any or name in names) and _matches(
+            pattern.args, arguments[: len(pattern.args)], scene, bound
+        )
     fields = (name for name in pattern._fields if name not in ("ctx", "kind"))
     return all(_matches(getattr(pattern, x), getattr(node, x), scene, bound) for x in fields)
 

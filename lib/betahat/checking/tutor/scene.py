@@ -133,7 +133,7 @@ class Scene:
     def _setters(self) -> dict[str, list[Any]]:
         found = defaultdict(list)
         for node in self.nodes:
-            for name in _sets(node):
+            for name in names_set_by(node):
                 found[name].append(node)
         return found
 
@@ -206,7 +206,8 @@ class Scene:
         return self._watched(child)
 
 
-def _sets(node: Any) -> set[str]:
+def names_set_by(node: Any) -> set[str]:
+    """The variables that a statement sets or may change."""
     if isinstance(node, ast.FunctionDef):
         return {node.name}
     if isinstance(node, ast.Expr):  # It may call a method, such as append.

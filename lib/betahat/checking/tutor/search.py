@@ -191,12 +191,12 @@ class Search:
         return None if is_a_trick or (result.is_right and self._is_loose(after)) else after
 
     def _is_loose(self, version: Version) -> bool:
-        """Whether it fares just the same with three times the value that its last edit gives."""
+        """Whether it fares just the same with a much larger value than its last edit gives."""
         edit, parent = version.edits[-1], version.parent
         if edit.diagnosis.name not in OF_SIZE or not parent:
             return False
         values = {node: new() if callable(new) else new for node, new in edit.repair.change.items()}
-        change = {node: expression("3 * x", x=new) for node, new in values.items()}
+        change = {node: expression("x * (2 + x * x)", x=new) for node, new in values.items()}
         if (tree := changed(parent.tree, replace(edit, repair=Repair(change)))) is None:
             return False
         if version.result.is_right:
@@ -345,7 +345,9 @@ def _lowest_positions(scene: Scene) -> dict[object, int]:
     """For each index that is worked out, by where it stands, the lowest value that it had."""
     found: dict[object, int] = {}
     for node in (each for each in scene.nodes if isinstance(each, ast.Subscript)):
-        positions = [x for x in scene.values.get(node.slice, ()) if isinstance(x, Integral)]
+        indices = getattr(node.slice, "elts", [node.slice])
+        values = (x for index in indices for x in scene.values.get(index, ()))
+        positions = [each for each in values if isinstance(each, Integral)]
         if positions and any(isinstance(each, ast.Name) for each in ast.walk(node.slice)):
             found[span_of(node)] = min(map(int, positions))
     return found

@@ -13,7 +13,8 @@ from betahat.checking.inputs import fresh_copy
 from betahat.checking.python_errors import meaning_of
 from betahat.checking.tutor.edits import Edit, Repair
 from betahat.checking.tutor.rewrites import expression
-from betahat.checking.tutor.scene import Scene
+from betahat.checking.tutor.scene import Scene, names_set_by
+from betahat.checking.tutor.slips.blocks import target_of
 from betahat.checking.values import UnreadableError, agree, compute, read
 from betahat.checking.verdict import Diagnosis
 
@@ -79,10 +80,9 @@ def stand_ins(scene: Scene, steps: dict[str, Any], right: dict[str, list[Any]]) 
             continue
         if scene.is_only_use(node):  # The line that sets it is the better place to show.
             continue
-        is_given = isinstance(node, ast.Name) and scene.is_argument(node)
         if _fits_only_by_chance(node, scene, right):
             continue
-        is_set_above = isinstance(node, ast.Name) and not (is_named or is_given)
+        is_set_above = isinstance(node, ast.Name) and not is_named
         parts = [each for each in ast.walk(node) if isinstance(each, ast.expr)]
         for order, (name, step) in enumerate(steps.items()):
             is_like = getattr(value, "shape", ()) == np.shape(step) or isinstance(value, list)
@@ -98,12 +98,22 @@ def stand_ins(scene: Scene, steps: dict[str, Any], right: dict[str, list[Any]]) 
 
 
 def _fits_only_by_chance(node: Any, scene: Scene, right: dict[str, list[Any]]) -> bool:
-    """A number that was passed in, a variable that holds another step, or one pass's piece."""
+    """An argument, a variable with another step, one pass's piece, or a value to start from."""
     if isinstance(node, ast.Name) and scene.is_argument(node):
-        return not np.ndim(scene.value(node))
+        return True
+    statement = scene.statement(node)
+    if _is_built_on(target_of(statement), statement, scene):
+        return True
     if isinstance(node, ast.Name) and any(node in nodes for nodes in right.values()):
         return True
     return len({signature(each) for each in scene.values.get(node, ())}) > 1
+
+
+def _is_built_on(name: str, statement: ast.stmt, scene: Scene) -> bool:
+    """Whether a loop further down sets the variable, or its entries."""
+    later = (each for each in scene.nodes if isinstance(each, ast.Assign | ast.AugAssign))
+    in_loops = (x for x in later if x.lineno > statement.lineno and scene.loop(x))
+    return any(name in names_set_by(each) for each in in_loops)
 
 
 def progress(scenes: list[Scene], steps: list[dict[str, Any]]) -> list[str]:
@@ -116,7 +126,8 @@ def progress(scenes: list[Scene], steps: list[dict[str, Any]]) -> list[str]:
     for step, nodes in found[0].items():
         always = [node for node in nodes if all(node in each.get(step, ()) for each in found)]
         name = next(filter(None, (_variable(node, scenes[0]) for node in always)), None)
-        if name and not isinstance(steps[0][step], Integral):  # A count is no progress.
+        # A count is no progress, and a result can be wrong on other inputs.
+        if name and not (isinstance(steps[0][step], Integral) or step.endswith(" result")):
             held[name] = step
     told = "; ".join([f"`{name}` holds {step}" for name, step in held.items()][-3:])
     return [f"On the inputs tried, {told}. By itself, that clears no line."] * bool(held)

@@ -109,7 +109,7 @@ CUMULATIVE_ADOPTERS = Function(
         Mistake(
             "t outside the exponential",
             lambda t, m, p, q: _total(np.exp(-(p + q)) * t, m, q / p),
-            "This E is 0 at the launch, and should be 1. The bracket of np.exp closes too soon.",
+            "This E is 0 at the launch, and should be 1. All of −(p + q)t belongs in the exponent.",
         ),
         Mistake(
             "E left out underneath",

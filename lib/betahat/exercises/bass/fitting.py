@@ -152,7 +152,7 @@ FIT_BASS = Function(
         Mistake(
             "the starting values returned",
             starting_values,
-            "This is where the search begins. Return where it ends.",
+            "This is where the search begins. Is it run, can it move, and is its end returned?",
         ),
         estimates_exchanged(_fit),
         *map(_fitted_with, _WRONG_MISSES),

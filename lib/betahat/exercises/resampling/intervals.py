@@ -127,7 +127,8 @@ BASIC_INTERVAL = Function(
         Mistake(
             "draws taken for errors",
             lambda draws, estimate, level: estimate - _ends(draws, level)[::-1],
-            "A draw is not an error. Its error is the draw minus the estimate.",
+            "These ends are off by the estimate. They should be the estimate, less the errors, "
+            "and an error is a draw minus the estimate.",
         ),
         Mistake(
             "a normal interval",

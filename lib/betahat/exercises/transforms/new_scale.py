@@ -155,7 +155,7 @@ INVERSE_BOX_COX = Function(
         Mistake(
             "exponent without brackets",
             lambda z, lam: (1 + lam * z) / lam if lam else np.exp(z),
-            "No root has been taken: Python reads a ** 1 / b as (a ** 1) / b.",
+            "This divides by λ where a root belongs, as a ** 1 / b does without brackets.",
         ),
         Mistake(
             "1 not added back",

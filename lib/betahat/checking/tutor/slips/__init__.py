@@ -4,14 +4,17 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
+from typing import Any
 
 from betahat.checking.tutor.edits import Edit, Repair, Rule, Slip
-from betahat.checking.tutor.rewrites import Outline, may_match, outline_of, rewritten
+from betahat.checking.tutor.rewrites import Outline, call_parts, may_match, outline_of, rewritten
 from betahat.checking.tutor.scene import Scene
 from betahat.checking.tutor.slips import arrays, brackets, formulas, loops, names, statements
 
 _KINDS = (loops, statements, names, brackets, arrays, formulas)
 SLIPS = tuple(slip for kind in _KINDS for slip in kind.SLIPS)
+_OF_NAMES_AND_LOOPS = {*names.SLIPS, *loops.SLIPS}
 OF_PYTHON = tuple(slip for slip in SLIPS if slip.is_python)
 CANCELLING = tuple(slip for slip in SLIPS if slip.can_cancel)
 # Up to this cost a slip's rules are narrow. Above it, most can also cut out the part that is wrong.
@@ -30,7 +33,7 @@ def edits_of(scene: Scene, slips: tuple[Slip, ...] = SLIPS) -> Iterator[Edit]:
     """Each repair of one node, and each repair of all that are alike."""
     alike: dict[object, list[Edit]] = defaultdict(list)
     for node in scene.nodes if slips else ():
-        for slip, rule in _rules_for(outline_of(node, scene), slips):
+        for slip, rule in _rules_at(node, scene, slips):
             repairs = rewritten(rule, node, scene) if isinstance(rule, str) else rule(node, scene)
             for repair in repairs:
                 edit = Edit(slip.diagnosis, node, scene, repair, slip.cost + repair.cost)
@@ -49,6 +52,23 @@ def edits_of(scene: Scene, slips: tuple[Slip, ...] = SLIPS) -> Iterator[Edit]:
             remark = f"{first.repair.remark} There is more than one such place.".strip()
             repair = Repair(change, key, 0, remark, first.repair.is_certain)
             yield Edit(first.diagnosis, first.node, scene, repair, first.cost + 0.05)
+
+
+def _rules_at(node: Any, scene: Scene, slips: tuple[Slip, ...]) -> list[tuple[Slip, Rule]]:
+    """A value that only names, counts or picks something has few of a formula's slips."""
+    rules, parent = _rules_for(outline_of(node, scene), slips), scene.parents.get(node)
+    chain = [node, *scene.ancestors(node)]
+    if any(each in getattr(above, "keys", ()) for each, above in pairwise(chain)):
+        return []
+    is_a_range = any(each is getattr(above, "iter", None) for each, above in pairwise(chain))
+    is_counted = parent and call_parts(parent, scene)[0] == "len" and isinstance(node, ast.Name)
+    if is_a_range or is_counted:
+        return [(slip, rule) for slip, rule in rules if _may_pick(slip)]
+    return rules
+
+
+def _may_pick(slip: Slip) -> bool:
+    return slip.in_a_range or slip.is_a_guess or slip in _OF_NAMES_AND_LOOPS
 
 
 @lru_cache(maxsize=1024)

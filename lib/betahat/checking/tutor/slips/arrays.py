@@ -62,9 +62,25 @@ def _without_blanks(node: Any, scene: Scene) -> Iterator[Repair]:
     name, arguments = call_parts(node, scene)
     if name in ("sum", "mean", "median", "std", "var", "min", "max") and arguments:
         given = (x for x in scene.values.get(arguments[0], ()) if dimensions(x))
-        if any((each != each).any() for each in given):
+        passed = (
+            scene.value(x) for x in scene.nodes if type(x) is ast.Name and scene.is_argument(x)
+        )
+        # A NaN that the answer has made itself is no blank.
+        if any(map(_has_a_nan, given)) and any(map(_has_a_nan, passed)):
             new = ast.Call(expression(f"np.nan{name}"), arguments, node.keywords)
             yield Repair({node: new}, "blanks")
+
+
+def _has_a_nan(value: Any) -> bool:
+    return bool(dimensions(value) and (value != value).any())
+
+
+def _whole_position(node: Any, scene: Scene) -> Iterator[Repair]:
+    if isinstance(scene.error, TypeError | IndexError) and isinstance(
+        node, ast.BinOp | ast.Subscript
+    ):
+        for rule in ("Whole / Whole2 -> Whole // Whole2", "A[Float] -> A[int(Float)]"):
+            yield from rewritten(rule, node, scene)
 
 
 def _from_math(node: Any, scene: Scene) -> Iterator[Repair]:
@@ -166,6 +182,7 @@ SLIPS = [
         habit=True,
         can_cancel=True,
         is_plain=True,
+        in_a_range=True,
     ),
     Slip(
         Diagnosis("a transpose too many", what_if("this `.T` is left out.")),
@@ -224,8 +241,8 @@ SLIPS = [
     Slip(
         Diagnosis(
             "n and n − 1 confused",
-            "`np.var` and `np.std` divide by n, unless `ddof=1`. `np.cov` divides by n − 1. "
-            "Look at each one that you call: which divisor is needed, and do they have to agree?",
+            "numpy's `var` and `std` divide by n, unless `ddof=1`. Those of pandas, and `np.cov`, "
+            "divide by n − 1. Which divisor is needed, and do two of them have to agree?",
         ),
         [_divisor],
         cost=1,
@@ -249,6 +266,7 @@ SLIPS = [
             "Matrix.shape -> Matrix.shape[1]",
         ],
         cost=1,
+        in_a_range=True,
     ),
     Slip(
         Diagnosis(
@@ -268,6 +286,7 @@ SLIPS = [
         ],
         cost=1,
         habit=True,
+        in_a_range=True,
     ),
     Slip(
         Diagnosis(
@@ -283,6 +302,7 @@ SLIPS = [
             "A[:, :B] -> A[:, B]",
             "A[:, B:] -> A[:, :B]",
         ],
+        in_a_range=True,
     ),
     Slip(
         Diagnosis(
@@ -301,6 +321,7 @@ SLIPS = [
             "Array -> Array[1:]?",
         ],
         cost=1.7,
+        in_a_range=True,
     ),
     Slip(
         Diagnosis(
@@ -308,6 +329,7 @@ SLIPS = [
             what_if("the whole array is used here."),
         ),
         ["Array[A] -> Array", "Array[A:B] -> Array", "Array[:B] -> Array", "Array[A:] -> Array"],
+        in_a_range=True,
     ),
     Slip(
         Diagnosis(
@@ -318,6 +340,7 @@ SLIPS = [
         ["lstsq(A) -> lstsq(A)[0]", "Tuple -> Tuple[0]?", "Tuple -> Tuple[1]?"],
         cost=0.5,
         needs_proof=True,
+        in_a_range=True,
     ),
     Slip(
         Diagnosis(
@@ -356,9 +379,9 @@ SLIPS = [
     Slip(
         Diagnosis("a second column of ones", "Does this matrix have its column of ones already?"),
         [
-            "F([ones(A), Matrix]) -> Matrix",
-            "F((ones(A), Matrix)) -> Matrix",
-            "design_matrix(Matrix) -> Matrix",
+            "Call([ones(A), Design]) -> Design",
+            "Call((ones(A), Design)) -> Design",
+            "design_matrix(Design) -> Design",
         ],
         cost=0.8,
     ),
@@ -373,6 +396,7 @@ SLIPS = [
         ),
         ["range(A) -> np.unique(Integers)"],
         cost=1.15,
+        in_a_range=True,
     ),
     Slip(
         Diagnosis(
@@ -382,6 +406,7 @@ SLIPS = [
         ["A[Count] -> A[Count - 1]"],
         cost=1.5,
         habit=True,
+        in_a_range=True,
     ),
     Slip(
         Diagnosis(
@@ -391,8 +416,8 @@ SLIPS = [
         [
             "mean(Argument) -> mean(Argument[Mask])",
             "mean(Argument) -> mean(Argument[Integers == Whole])",
-            "F(Matrix, Vector) -> F(Matrix[Mask], Vector[Mask])",
-            "F(Matrix, Vector) -> F(Matrix[~Mask], Vector[~Mask])",
+            "Call(Matrix, Vector) -> Call(Matrix[Mask], Vector[Mask])",
+            "Call(Matrix, Vector) -> Call(Matrix[~Mask], Vector[~Mask])",
         ],
         cost=0.8,
         habit=True,
@@ -402,7 +427,7 @@ SLIPS = [
             "a mask in place of its values",
             "A comparison gives True and False. To get the values that pass it, index with it.",
         ),
-        ["F(Mask) -> F(Vector[Mask])"],
+        ["Call(Mask) -> Call(Vector[Mask])"],
         cost=0.8,
     ),
     Slip(
@@ -424,6 +449,7 @@ SLIPS = [
         [_as_a_mask, "A[1 - Flags] -> A[Flags == 0]"],
         cost=1,
         habit=True,
+        in_a_range=True,
     ),
     Slip(
         Diagnosis("the other rows", what_if("this mask is turned into its opposite.")),
@@ -474,8 +500,9 @@ SLIPS = [
     ),
     Slip(
         python_errors.FRACTION_FOR_COUNT,
-        ["Whole / Whole2 -> Whole // Whole2", "A[Float] -> A[int(Float)]"],
+        [_whole_position],
         cost=1.2,
+        in_a_range=True,
     ),
     Slip(
         python_errors.LIST_FOR_ARRAY,
@@ -520,6 +547,7 @@ SLIPS = [
             "range(len(Integers)) -> np.unique(Integers)",
         ],
         cost=1.2,
+        in_a_range=True,
     ),
     Slip(
         Diagnosis(
@@ -528,6 +556,7 @@ SLIPS = [
         ),
         ["Repeats -> np.unique(Repeats)"],
         cost=1.25,
+        in_a_range=True,
     ),
     Slip(
         Diagnosis(
@@ -535,6 +564,7 @@ SLIPS = [
         ),
         ["Distinct -> np.sort(Distinct)"],
         cost=1.25,
+        in_a_range=True,
     ),
     Slip(
         Diagnosis(
@@ -580,6 +610,7 @@ SLIPS = [
             "List + Vector -> np.concatenate([List, Vector])",
         ],
         cost=1.2,
+        in_a_range=True,
     ),
     Slip(
         python_errors.PAIRED_INDICES,
@@ -624,6 +655,7 @@ SLIPS = [
             ),
         ),
         ["Vector -> np.sort(Vector)", "Vector -> Vector[::-1]", "Matrix -> Matrix[:, ::-1]"],
+        in_a_range=True,
         cost=2.2,
     ),
 ]

@@ -210,6 +210,7 @@ SLIPS = [
         cost=0.5,
         habit=True,
         is_python=True,
+        in_a_range=True,
     ),
     Slip(
         Diagnosis(

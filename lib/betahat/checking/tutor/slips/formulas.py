@@ -92,6 +92,17 @@ def _root(node: Any, scene: Scene) -> Iterator[Repair]:
             yield from rewritten("Positive -> np.sqrt(Positive)", node, scene)
 
 
+def _absolute_value(node: Any, scene: Scene) -> Iterator[Repair]:
+    """It would stand for a minus where all entries are negative, and disable a test against 0."""
+    if scene.values.get(node):
+        others = getattr(scene.parents[node], "comparators", ())
+        is_tested = any(getattr(each, "value", None) == 0 for each in others)
+        value = scene.value(node)
+        is_negative = dimensions(value) and value.dtype.kind == "f" and value.size > 3
+        if not (is_tested or (is_negative and (value <= 0).all())):
+            yield from rewritten("Signed -> np.abs(Signed)", node, scene)
+
+
 def _other_sign(node: Any, scene: Scene) -> Iterator[Repair]:
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
         other = ast.Sub if isinstance(node.op, ast.Add) else ast.Add
@@ -164,7 +175,7 @@ SLIPS = [
     _slip(
         "an absolute value missing",
         what_if("the absolute value of this is taken. It can be negative."),
-        "Signed -> np.abs(Signed)",
+        _absolute_value,
         cost=1.55,
         is_plain=True,
     ),
@@ -222,7 +233,7 @@ SLIPS = [
     _slip(
         "a function too many",
         what_if("this function is left out, and what it is given is used as it is."),
-        "F(Value) -> Value",
+        "Call(Value) -> Value",
         cost=2.4,
         is_a_removal=True,
     ),
@@ -307,6 +318,7 @@ SLIPS = [
         cost=1.7,
         can_cancel=True,
         is_plain=True,
+        in_a_range=True,
     ),
     _slip(
         "wrong count",
@@ -318,6 +330,7 @@ SLIPS = [
         "Whole -> Whole + 2?",
         cost=2.2,
         can_cancel=True,
+        in_a_range=True,
     ),
     _slip(
         "the wrong degrees of freedom",

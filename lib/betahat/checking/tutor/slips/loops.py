@@ -57,6 +57,21 @@ def _after_the_loop(node: Any, scene: Scene) -> Iterator[Repair]:
 
 
 def _reset_in_loop(node: Any, scene: Scene) -> Iterator[Repair]:
+    if _is_built_up(node, scene):
+        yield from _moved_before_the_loop(node, scene)
+
+
+def _drifting(node: Any, scene: Scene) -> Iterator[Repair]:
+    if not _is_built_up(node, scene):
+        yield from _moved_before_the_loop(node, scene)
+
+
+def _is_built_up(node: Any, scene: Scene) -> bool:
+    """Whether it sets a variable to which another line adds something."""
+    return not scene.is_steady(target_of(node))
+
+
+def _moved_before_the_loop(node: Any, scene: Scene) -> Iterator[Repair]:
     block, _ = block_of(node, scene)
     if isinstance(node, ast.Assign) and len(block) > 1:
         starts = [x for x in block if isinstance(x, ast.Assign) and not _variables_in(x, scene)]
@@ -165,6 +180,16 @@ def _values_for_positions(node: Any, scene: Scene) -> Iterator[Repair]:
         yield Repair({node: expression("range(len(x))", x=node)}, "positions")
 
 
+def _shortened_on_the_way(node: Any, scene: Scene) -> Iterator[Repair]:
+    if isinstance(node, ast.For) and isinstance(node.iter, ast.Name):
+        calls = (call_parts(each, scene) for each in ast.walk(node))
+        lists = (
+            ast.unparse(parts[0]) for name, parts in calls if name in ("remove", "pop") and parts
+        )
+        if node.iter.id in lists:
+            yield Repair({node: with_fields(node, iter=expression("list(x)", x=node.iter))})
+
+
 def _compared_with_itself(node: Any, scene: Scene) -> Iterator[Repair]:
     """`old = new`, and straight after it a test of `new - old` that ends the loop."""
     block, at = block_of(node, scene)
@@ -217,6 +242,15 @@ def _no_else(node: Any, scene: Scene) -> Iterator[Repair]:
 SLIPS = [
     Slip(
         Diagnosis(
+            "a list shortened while it is looped over",
+            "Each removal makes the loop skip the next entry. Loop over a copy of the list.",
+        ),
+        [_shortened_on_the_way],
+        cost=0.5,
+        is_python=True,
+    ),
+    Slip(
+        Diagnosis(
             "the array replaced by one entry",
             "`a = value` puts a number in place of the whole array. `a[i] = value` sets an entry.",
         ),
@@ -264,6 +298,16 @@ SLIPS = [
             "Inside the loop, this wipes out what the earlier passes built. Set it beforehand.",
         ),
         [_reset_in_loop],
+        cost=0.8,
+        is_python=True,
+    ),
+    Slip(
+        Diagnosis(
+            "worked out from what the loop changes",
+            "This is worked out on every pass, from values that the earlier passes have changed. "
+            "Should it be worked out once, beforehand?",
+        ),
+        [_drifting],
         cost=0.8,
         is_python=True,
     ),

@@ -13,7 +13,7 @@ import numpy as np
 from betahat.checking import python_errors
 from betahat.checking.tutor.edits import Repair, Slip, what_if
 from betahat.checking.tutor.program import with_fields
-from betahat.checking.tutor.rewrites import call_parts, dimensions, expression
+from betahat.checking.tutor.rewrites import call_parts, dimensions, expression, rewritten
 from betahat.checking.tutor.scene import UNSEEN, Scene
 from betahat.checking.verdict import Diagnosis
 
@@ -119,7 +119,13 @@ def _fixed_number(node: Any, scene: Scene) -> Iterator[Repair]:
         return
     is_usual = node.value in (0, 1, 2)
     for name, value in scene.variables(node).items():
-        if dimensions(value) == 0 and scene.is_steady(name):
+        # A 1 or a 100 is mostly the formula's own, unless a variable is left over.
+        is_wanted = name in scene.unused or node.value not in (0, 1, 2, 100)
+        if (
+            dimensions(value) == 0
+            and scene.is_steady(name)
+            and (is_wanted or _is_an_index(node, scene))
+        ):
             cost = (1 + 0.5 * is_usual) * (name not in scene.unused)
             yield Repair({node: ast.Name(name, ast.Load())}, name, cost)
             if not is_usual and name in scene.unused:
@@ -130,10 +136,15 @@ def _fixed_number(node: Any, scene: Scene) -> Iterator[Repair]:
                     f"{name} / 2",
                 ):
                     yield Repair({node: expression(text)}, text, 0.3)
-    for size in _sizes(node, scene) if node.value == int(node.value) else ():
+    is_in_a_sum = is_usual and isinstance(getattr(scene.parents[node], "op", None), ast.Add)
+    for size in _sizes(node, scene) if node.value == int(node.value) and not is_in_a_sum else ():
         yield Repair({node: expression(size)}, size, 1.5 * is_usual)
         for step in () if is_usual else (-1, -2, -3, 1):
             yield Repair({node: expression(f"{size} + {step}")}, (size, step), 0.3)
+
+
+def _is_an_index(node: Any, scene: Scene) -> bool:
+    return isinstance(scene.parents[node], ast.Subscript | ast.Tuple | ast.Slice | ast.Call)
 
 
 def _not_called(node: Any, scene: Scene) -> Iterator[Repair]:
@@ -176,6 +187,12 @@ def _attribute_called(node: Any, scene: Scene) -> Iterator[Repair]:
         ):
             node, forms, parts = parent, ["f * x**z", "f[x] ** z"], parts | {"z": parent.right}
         yield from (Repair({node: expression(x, **parts)}, x, is_certain=True) for x in forms)
+
+
+def _function_indexed(node: Any, scene: Scene) -> Iterator[Repair]:
+    """pandas' `.loc` can be both called and indexed."""
+    if isinstance(node, ast.Subscript) and not hasattr(scene.value(node.value), "__getitem__"):
+        yield from rewritten("Method[A] -> Method(A)!", node, scene)
 
 
 def _name_taken(node: Any, scene: Scene) -> Iterator[Repair]:
@@ -268,7 +285,7 @@ SLIPS = [
     Slip(python_errors.NOT_CALLED, [_not_called], cost=0.3, habit=True),
     Slip(python_errors.NAME_TAKEN, [_name_taken], cost=0.2, habit=True),
     Slip(python_errors.NUMBER_CALLED, [_attribute_called], cost=0.3, habit=True),
-    Slip(python_errors.FUNCTION_INDEXED, ["Method[A] -> Method(A)!"], cost=0.3, habit=True),
+    Slip(python_errors.FUNCTION_INDEXED, [_function_indexed], cost=0.3, habit=True),
     Slip(python_errors.UNKNOWN_NAME, [_unknown_name], cost=0.3),
     Slip(
         python_errors.UNKNOWN_ATTRIBUTE,

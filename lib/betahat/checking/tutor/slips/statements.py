@@ -114,6 +114,8 @@ def _overwritten(node: Any, scene: Scene) -> Iterator[Repair]:
     """Some later uses of a variable get the value that it had before this statement set it."""
     if type(node) not in (ast.Assign, ast.AugAssign, ast.For):
         return
+    if isinstance(node, ast.AugAssign) and getattr(node.value, "value", None) == 1:
+        return  # A counter is meant to change.
     targets = [node.target] if hasattr(node, "target") else node.targets
     names = [x for each in targets for x in ast.walk(each) if isinstance(x, ast.Name)]
     loop, start = scene.loop(node), (node.lineno, node.col_offset)
