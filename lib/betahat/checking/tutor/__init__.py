@@ -46,6 +46,7 @@ SECONDS, _SECONDS_FOR_A_LOOK = 0.7, 0.15
 _LIKELY, _TYPICAL_CASES = 2.0, 10
 _EXACT_PATTERNS = {WRONG_COUNT.name, STRAY_ARGUMENT.name, *(each.name for _, each in DISTORTIONS)}
 _PROVED = "With {} changed, a copy of your function gave the right results."
+_ONE_WAY = " That is one way to mend it, and your own route may call for another."
 _UNPROVED = (
     "With that change, a copy of your function gave the results of the other mistake. "
     "That is the likeliest reading, but it is not certain."
@@ -138,7 +139,8 @@ def lesson_on(
     is_a_guess = bool(best.listed and best.slips)
     notes += [_UNPROVED] * (is_a_guess and is_whole)
     if is_whole and best is passing and best.slips and any(text for _, text in found):
-        notes.append(_PROVED.format("those" if found[1:] else "that"))
+        is_loose = any(text and name not in NARROW for name, text in found)
+        notes.append(_PROVED.format("those" if found[1:] else "that") + _ONE_WAY * is_loose)
     is_nearly = not best.result.is_right and _is_nearly_right(best, trials)
     notes += [_MOSTLY if is_nearly else _PARTLY] * bool(found and not is_whole)
     return Lesson(tuple(found), tuple(notes), is_whole and best is passing, is_a_guess)
