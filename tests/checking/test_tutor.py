@@ -177,6 +177,18 @@ PRODUCT = "(a - x.mean()) * (b - y.mean())"
             "Line 3",
         ),
         (
+            "resampling.row_draws",
+            [
+                "draws = []",
+                "for chosen in rows:",
+                "    X, y = X[chosen], y[chosen]",
+                "    draws.append(np.linalg.pinv(X) @ y)",
+                "return np.array(draws)",
+            ],
+            "a variable overwritten",
+            "Line 4",
+        ),
+        (
             "transforms.box_cox",
             ["if lam == 0:", "    z = np.log(y)", "z = (y**lam - 1) / lam", "return z"],
             "an else missing",
@@ -429,6 +441,25 @@ UNTRUE = {
         ],
         "overwritten",
     ),
+    "one edit that makes up for two slips": (
+        "selection.aic",
+        ["ll = log_likelihood(sse, n)", "return 2 * k + 2 * ll"],
+        "complement",
+    ),
+    "a line disabled by moving it": (
+        "counts.poisson_fit",
+        [
+            "b = np.r_[np.log(y.sum() / exposure.sum()), np.zeros(X.shape[1] - 1)]",
+            "for _ in range(50):",
+            "    m = exposure * np.exp(X @ b)",
+            "    step = np.linalg.solve((X.T * m) @ X, X.T @ (y - m))",
+            "    b = b + step",
+            "    if np.abs(step).max() < 1e-8: break",
+            "m = np.exp(X @ b)",
+            "return b, np.sqrt(np.diag(np.linalg.inv((X.T * m) @ X)))",
+        ],
+        "indented",
+    ),
     "a column where there is no matrix": (
         "causal.imbalance",
         ["return np.mean(treated_values - control_values) / np.std(treated_values, ddof=1)"],
@@ -498,7 +529,7 @@ NEWTON = [
 def test_of_two_edits_that_pass_one_that_spoils_a_step_is_not_offered():
     first, second = check("logistic.newton_step", *NEWTON).mistakes[0].evidence.splitlines()
     assert first.startswith("Line 5")
-    assert second == "That change makes it fit with lines 3 and 4. The slip is here, or else there."
+    assert second == "That change makes it fit with lines 3 and 4."
 
 
 def test_two_edits_that_are_as_likely_are_both_shown_and_neither_is_blamed():
@@ -589,7 +620,7 @@ def test_an_edit_that_may_only_cancel_the_slip_is_said_to_do_no_more_than_pass()
     (mistake,) = verdict.mistakes
     assert mistake.evidence.startswith("Line 5")
     assert mistake.nudge.startswith("See what happens if")
-    assert re.search("(here, or else there|only one of them needs it)", verdict.message)
+    assert re.search("(makes it fit with|only one of them needs it)", verdict.message)
 
 
 def test_no_nudge_says_what_the_formula_has_where_an_edit_has_only_passed():

@@ -186,8 +186,11 @@ def taught(exercise: Function, cases: Sequence[Case], verdict: Verdict, lesson: 
     # One pattern in every result is likelier than two slips for which there is no proof.
     if lesson.is_a_guess and verdict.mistake in _EXACT_PATTERNS:
         return verdict
-    # Two edits of a formula can do the work of two others. Its own pair blames no line.
-    is_surer = len(lesson.slips) == 1 or bool(NARROW.intersection(dict(lesson.slips)) - CAN_CANCEL)
+    # Loose edits can do the work of two listed mistakes, which blame no line.
+    names, is_both_listed = dict(lesson.slips).keys(), listed.keys() >= set(_names(verdict))
+    is_surer = bool(names & NARROW - CAN_CANCEL) or (
+        len(names) == 1 and (names <= PLAIN or not is_both_listed)
+    )
     if is_a_pair and (len(lesson.slips) > len(found) or not (lesson.is_proved and is_surer)):
         return verdict
     mistakes = tuple(each.at("\n".join(dict.fromkeys(texts))) for each, texts in found.items())

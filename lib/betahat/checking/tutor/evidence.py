@@ -95,7 +95,7 @@ def _elsewhere(edit: Edit) -> str:
     earlier = [x for x in _setting(names, statement, scene) if x.lineno < statement.lineno]
     later = _reading({target_of(statement)}, statement, scene)
     lines = _lines({*earlier, *later} - {statement})
-    return f"That change makes it fit with {lines}. The slip is here, or else there." * bool(lines)
+    return f"That change makes it fit with {lines}." * bool(lines)
 
 
 def _parts(statement: ast.stmt) -> Iterator[ast.AST]:

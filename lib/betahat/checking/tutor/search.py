@@ -17,7 +17,7 @@ from betahat.checking.tutor.nearness import likely_pairs
 from betahat.checking.tutor.program import span_of
 from betahat.checking.tutor.rewrites import expression
 from betahat.checking.tutor.scene import Scene
-from betahat.checking.tutor.slips import CAN_CANCEL, IN_PYTHON, OF_SIZE, REMOVALS, edits_of
+from betahat.checking.tutor.slips import CAN_CANCEL, IN_PYTHON, NARROW, OF_SIZE, REMOVALS, edits_of
 from betahat.checking.tutor.slips.blocks import target_of
 from betahat.checking.tutor.steps import equal_nodes, stand_ins
 from betahat.checking.tutor.trials import Result, Trials
@@ -313,6 +313,9 @@ def _builds_on(edit: Edit, earlier: Edit) -> bool:
     if edit.is_stand_in or earlier.is_stand_in:  # One can make room for the other.
         statements = (span_of(each.scene.statement(each.node)) for each in (edit, earlier))
         return min(edit.cost, earlier.cost) > _LIKELY_BESIDE_A_STEP or len(set(statements)) == 1
+    names = {edit.diagnosis.name, earlier.diagnosis.name}
+    if "a step too many" in names and names.isdisjoint(NARROW):  # It may put that step back.
+        return True
     if _turns_back(edit, earlier) or _turns_back(earlier, edit):
         return True
     # A second edit of the line may only put back what was taken.

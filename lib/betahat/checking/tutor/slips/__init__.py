@@ -60,11 +60,17 @@ def _rules_at(node: Any, scene: Scene, slips: tuple[Slip, ...]) -> list[tuple[Sl
     chain = [node, *scene.ancestors(node)]
     if any(each in getattr(above, "keys", ()) for each, above in pairwise(chain)):
         return []
-    is_a_range = any(each is getattr(above, "iter", None) for each, above in pairwise(chain))
+    looped = [each for each, above in pairwise(chain) if each is getattr(above, "iter", None)]
+    # A list that is written out can hold whole formulas.
+    is_a_range = looped and not (isinstance(looped[0], ast.List | ast.Tuple) and _reads(node))
     is_counted = parent and call_parts(parent, scene)[0] == "len" and isinstance(node, ast.Name)
     if is_a_range or is_counted:
         return [(slip, rule) for slip, rule in rules if _may_pick(slip)]
     return rules
+
+
+def _reads(node: ast.AST) -> bool:
+    return any(isinstance(each, ast.Name) for each in ast.walk(node))
 
 
 def _may_pick(slip: Slip) -> bool:

@@ -48,6 +48,9 @@ def _return_in_branch(node: Any, scene: Scene) -> Iterator[Repair]:
 def _after_the_loop(node: Any, scene: Scene) -> Iterator[Repair]:
     block, at = block_of(node, scene)
     if at and isinstance(before := block[at - 1], (*_LOOPS, ast.If)):
+        # Where the block sets the variable too, to move the line in is only to disable it.
+        if target_of(node) and target_of(node) in map(target_of, before.body):
+            return
         for end in range(
             at + 1, len(block) + isinstance(block[-1], ast.Expr | ast.Assign | ast.If)
         ):

@@ -11,7 +11,7 @@ from betahat.checking import python_errors
 from betahat.checking.tutor.edits import Repair, Slip, what_if
 from betahat.checking.tutor.program import with_fields
 from betahat.checking.tutor.rewrites import call_parts, expression, rewritten
-from betahat.checking.tutor.scene import Scene
+from betahat.checking.tutor.scene import Scene, names_set_by
 from betahat.checking.tutor.slips.blocks import assignment, block_of, target_of
 from betahat.checking.verdict import Diagnosis
 
@@ -144,6 +144,26 @@ def _overwritten(node: Any, scene: Scene) -> Iterator[Repair]:
                 remark = f"{when} {chosen[0].lineno} needs the earlier `{name}`."
                 cost = 0.6 * (keeper is loop) + 0.01 * len(chosen)
                 yield Repair(change | {keeper: [kept, keeper]}, cost=cost, remark=remark)
+
+
+def _overwritten_together(node: Any, scene: Scene) -> Iterator[Repair]:
+    """In a loop, `X, y = X[rows], y[rows]` takes its rows from those of the last pass."""
+    if not (isinstance(node, ast.Assign) and (loop := scene.loop(node))):
+        return
+    block, at = block_of(node, scene)
+    lines = [each for each in block[at : at + 2] if isinstance(each, ast.Assign)]
+    uses = [
+        part.value
+        for line in lines
+        for part in ast.walk(line.value)
+        if isinstance(part, ast.Subscript) and isinstance(part.value, ast.Name)
+        if part.value.id in names_set_by(line) and scene.is_argument(part.value)
+    ]
+    if len(names := {each.id for each in uses}) > 1:
+        kept = [assignment(f"_kept_{name}", expression(name)) for name in names]
+        change: Any = {each: ast.Name(f"_kept_{each.id}", ast.Load()) for each in uses}
+        remark = "The next pass needs the arrays that were passed in."
+        yield Repair(change | {loop: [*kept, loop]}, cost=-0.3, remark=remark)
 
 
 def _in_place(node: Any, scene: Scene) -> Iterator[Repair]:
@@ -304,7 +324,7 @@ SLIPS = [
             "This gives a new value to a name whose old value is still needed. "
             "Keep the old one under another name, or make this change later.",
         ),
-        [_overwritten],
+        [_overwritten, _overwritten_together],
         cost=1.2,
         needs_proof=True,
         is_python=True,
