@@ -646,6 +646,7 @@ def test_a_remembered_result_cannot_be_spoiled_by_an_edit():
 
 SHUFFLED = "(np.sum(np.abs(draws) >= abs(observed) - 1e-9) + 1) / (len(draws) + 1)"
 KINDS = {
+    "both penalties": ("selection.bic", ["return aic(sse, n, k) + (k + 1) * np.log(n)"]),
     "a 2 too many": ("resampling.shuffle_p_value", [f"return {SHUFFLED} * 2"]),
     "a second column of ones": (
         "mlr.coefficients",

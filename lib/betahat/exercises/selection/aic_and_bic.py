@@ -175,6 +175,11 @@ BIC = Function(
         ),
         Mistake("AIC returned", aic_from, "This is AIC. BIC's penalty depends on the sample size."),
         Mistake(
+            "both penalties",
+            lambda sse, n, k: bic_from(sse, n, k) + 2 * (k + 1),
+            "This charges AIC's penalty as well as BIC's. The new one replaces the old.",
+        ),
+        Mistake(
             "the 2 kept",
             lambda sse, n, k: bic_from(sse, n, 2 * k + 1),
             "This charges twice as much as BIC does. The new penalty replaces AIC's 2.",

@@ -259,7 +259,7 @@ SLIPS = [
             what_if("this function is applied to each part separately."),
         ),
         [f"F(A {sign} B) -> F(A) {sign} F(B)?" for sign in "-*/"]
-        + ["mean(A - B) -> np.mean(A) - np.mean(B)"],
+        + ["mean(A - B) -> np.mean(A) - np.mean(B)", "sum(A / Array) -> np.sum(A) / np.sum(Array)"],
         cost=1,
         needs_proof=True,
     ),

@@ -25,7 +25,7 @@ _BY_ONE = [
     "Integers -> Integers + 1",
     "Integers -> Integers - 1",
     "range(Whole) -> range(1, Whole + 1)",
-    "arange(Whole + 1) -> np.arange(1, Whole + 1)",
+    "arange(Whole + 1) -> np.arange(1, Whole + 1)?",
     "range(1, Whole) -> range(Whole)",
     "range(1, Whole + 1) -> range(Whole)",
 ]
@@ -425,7 +425,7 @@ SLIPS = [
         Diagnosis("the boundary case", "What should happen when the two sides are exactly equal?"),
         [_comparison(_ON_THE_LINE)],
         habit=True,
-        cost=1.8,
+        cost=1.4,
     ),
     Slip(
         Diagnosis(

@@ -275,7 +275,7 @@ SLIPS = [
         Diagnosis(
             "return inside the loop",
             "A `return` ends the function at once, so the loop never makes its other passes. "
-            "It belongs after the loop, with less indentation.",
+            "It belongs where the loop's work is done, which is usually after the loop.",
         ),
         [_return_in_loop],
         cost=0.3,

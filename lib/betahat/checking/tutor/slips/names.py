@@ -296,7 +296,7 @@ SLIPS = [
         Diagnosis(
             "the notebook's data in place of an argument",
             "This name is the notebook's own data. The check passes in other data, so use the "
-            "function's parameters.",
+            "function's parameters, or a variable that is made from them.",
         ),
         [_notebooks_data],
         cost=0.3,
