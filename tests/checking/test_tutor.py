@@ -646,6 +646,23 @@ def test_a_remembered_result_cannot_be_spoiled_by_an_edit():
 
 SHUFFLED = "(np.sum(np.abs(draws) >= abs(observed) - 1e-9) + 1) / (len(draws) + 1)"
 KINDS = {
+    "rows and columns confused": (
+        "logistic.average_change",
+        [
+            "moved = X.astype(float)",
+            "moved[j] += step",
+            "return np.mean(1 / (1 + np.exp(-moved @ b)) - 1 / (1 + np.exp(-X @ b)))",
+        ],
+    ),
+    "the wrong operation; brackets missing": (
+        "logistic.area_under_roc",
+        [
+            "yes, no = p[y == 1][:, None], p[y == 0]",
+            "higher = np.sum(yes > no)",
+            "pairs = len(yes) + len(no)",
+            "return higher + 0.5 * np.sum(yes == no) / pairs",
+        ],
+    ),
     "both penalties": ("selection.bic", ["return aic(sse, n, k) + (k + 1) * np.log(n)"]),
     "a 2 too many": ("resampling.shuffle_p_value", [f"return {SHUFFLED} * 2"]),
     "a second column of ones": (
@@ -886,3 +903,13 @@ def test_no_edit_can_ask_for_all_the_memory(huge):
     program = read_program(define(source, notebook_at("slr.sxy"))["sxy"], ())
     error = program.run(program.tree, (np.ones(3), np.ones(3)), Limit(1))
     assert (type(error), error.args) == (MemoryError, ())
+
+
+def test_a_value_that_a_step_stands_in_for_is_shown_with_the_lines_that_make_it():
+    lines = ["moved = X + np.arctan(step)", "after = 1 / (1 + np.exp(-moved @ b))"]
+    verdict = check(
+        "logistic.average_change", *lines, "return np.mean(after - 1 / (1 + np.exp(-X @ b)))"
+    )
+    assert verdict.mistakes[0].evidence.endswith(
+        "`after` on line 3, which comes from lines 2 and 3."
+    )

@@ -14,7 +14,7 @@ from betahat.checking.tutor.rivals import MISUSED
 from betahat.checking.tutor.scene import Scene
 from betahat.checking.tutor.slips import CAN_CANCEL, GUESSES, NARROW
 from betahat.checking.tutor.slips.blocks import target_of
-from betahat.checking.tutor.steps import ORDINALS, progress
+from betahat.checking.tutor.steps import ORDINALS, progress, slip_in
 from betahat.checking.tutor.trials import Trials
 
 _EITHER = "A change at either of those two places does as well, and only one of them needs it."
@@ -55,7 +55,7 @@ def steps_held(trials: Trials, shown: int) -> list[str]:
 
 def _where(edit: Edit) -> str:
     scene, program, node = edit.scene, edit.scene.program, edit.node
-    if place := edit.repair.place or _on_its_way(edit):
+    if place := edit.repair.place or _made_in(edit) or _on_its_way(edit):
         return place
     statement = scene.statement(node)
     line, part = program.quote(statement), program.quote(node)
@@ -64,6 +64,21 @@ def _where(edit: Edit) -> str:
     is_all = part == line or (node is getattr(statement, "value", None) and len(part) > 12)
     where = f"`{line}`" if is_all else f"{_which(edit)}`{part}` in `{line}`"
     return f"{program.place(node)}: {where}."
+
+
+def _made_in(edit: Edit) -> str:
+    """A step that stands in for a value tells nothing of which line that makes it is wrong."""
+    scene, node, statement = edit.scene, edit.node, edit.scene.statement(edit.node)
+    if not edit.is_stand_in or edit.diagnosis != slip_in(str(edit.repair.key)):
+        return ""
+    makers = {scene.statement(x) for x in scene.leading_to(node) if x.owner == node.owner}
+    last: Any = (scene.loop(node) or statement).end_lineno
+    earlier = [each for each in makers - {statement} if each.lineno <= last]
+    name = target_of(statement) * (node is getattr(statement, "value", None))
+    value = f"`{name or scene.program.quote(node)}` on line {node.lineno}"
+    return f"The place is {value}, which comes from {_lines([*earlier, statement])}." * bool(
+        earlier
+    )
 
 
 def _on_its_way(edit: Edit) -> str:

@@ -110,7 +110,9 @@ def rewritten(rule: str, node: Any, scene: Scene) -> Iterator[Repair]:
         cost = rule.count("?") + 0.6 * len(set(names) - scene.unused)
         # A sign or a factor could go in at any step, and only of the last is it surely true.
         cost -= 0.002 * node.lineno * bool(_passes_through(rule))
-        change = {node: partial(_filled, replacement, bound | chosen, None, scene)}
+        change: Any = {node: partial(_filled, replacement, bound | chosen, None, scene)}
+        if isinstance(getattr(node, "ctx", None), ast.Store):  # It is still assigned to.
+            change = {node: with_fields(change[node](), ctx=ast.Store())}
         yield Repair(change, (rule, names), cost, is_certain=rule.endswith("!"))
 
 

@@ -31,6 +31,7 @@ from betahat.checking.verdict import Diagnosis
 
 _SECONDS, _OVERTIME = 0.1, 0.06
 _DEAREST, _MOST = 2.6, 3
+_RIVALS = (*CANCELLING, *(each for each in SLIPS if each.diagnosis.name == "brackets missing"))
 MISUSED = Diagnosis(
     "a value or its use",
     "This variable holds a value that occurs in the formula, but it does not fit the way in which "
@@ -48,6 +49,7 @@ class _Effect(NamedTuple):
     is_a_guess: bool
     adds_code: bool
     steps_missing: int
+    cost: float
 
     def rivals(self, best: "_Effect") -> bool:
         """Whether it is likely enough to be shown beside the best."""
@@ -83,12 +85,13 @@ def _weighed(version: Version, place: int, trials: Trials) -> Version:
             is_a_guess=each.edits[place].diagnosis.name in GUESSES,
             adds_code=sum(1 for _ in ast.walk(each.tree)) > size,
             steps_missing=sum(not nodes for nodes in now.values()),
+            cost=each.edits[place].cost,
         )
 
     effects = {version: effect(version)}
     can_cancel = edit.diagnosis.name in CAN_CANCEL and len(edit.repair.change) == 1
     with suppress(TimeoutError):
-        for each in _alternatives(version, place, tree, CANCELLING, trials) if can_cancel else ():
+        for each in _alternatives(version, place, tree, _RIVALS, trials) if can_cancel else ():
             effects[each] = effect(each)
         if _drops_a_variable(edit) or all(each.undoes_a_step for each in effects.values()):
             for each in _alternatives(version, place, tree, SLIPS, trials):

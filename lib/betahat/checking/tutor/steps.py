@@ -91,8 +91,6 @@ def stand_ins(scene: Scene, steps: dict[str, Any], right: dict[str, list[Any]]) 
                 cost += 0.04 * is_set_above
                 cost -= 1e-5 * node.lineno  # Of two lines that are alike, the later is the copy.
                 repair = Repair({node: expression(f"_copy(_steps[{name!r}])")}, name)
-                if is_set_above:
-                    repair.place = f"The place is `{node.id}`, as line {node.lineno} finds it."
                 slip = meaning if meaning and scene.failed_at in parts else slip_in(name)
                 yield Edit(slip, node, scene, repair, cost, is_stand_in=True)
 
