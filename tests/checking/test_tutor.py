@@ -14,7 +14,7 @@ from benchmarks.trust.beginners import define
 from benchmarks.trust.model_answers import model_answers
 from benchmarks.trust.mutants import mutants
 from betahat.checking import explaining, make_cases
-from betahat.checking.tutor import lesson_on
+from betahat.checking.tutor import lesson_on, rivals
 from betahat.checking.tutor.program import Limit, read_program
 from betahat.checking.tutor.remembering import with_memory
 from betahat.checking.tutor.slips import SLIPS
@@ -26,6 +26,7 @@ from betahat.notebooks.chapters import installed_course
 def patient(monkeypatch):
     """What is found must not depend on how fast this machine is."""
     monkeypatch.setattr(explaining, "SECONDS", 2)
+    monkeypatch.setattr(rivals, "_SECONDS", 0.5)
 
 
 @pytest.fixture
@@ -459,6 +460,15 @@ UNTRUE = {
             "return b, np.sqrt(np.diag(np.linalg.inv((X.T * m) @ X)))",
         ],
         "indented",
+    ),
+    "a square that makes up for brackets and a sign": (
+        "logistic.newton_step",
+        [
+            "p = 1 / (1 + np.exp(-X @ b))",
+            "w = p * 1 - p",
+            "return b - np.linalg.solve((X.T * w) @ X, X.T @ (y - p))",
+        ],
+        "a square missing",
     ),
     "a column where there is no matrix": (
         "causal.imbalance",

@@ -293,7 +293,10 @@ class Search:
         focus = scene.leading_to(failed) if failed else set(scene.nodes)
         near = {failed, scene.parents.get(failed), *ast.iter_child_nodes(failed or ast.Pass())}
         mended = {span_of(each.node) for each in version.edits if not each.repair.is_certain}
-        for edit in (*edits_of(scene), *stand_ins(scene, steps, right)):
+        edits = [*edits_of(scene), *stand_ins(scene, steps, right)]
+        # While brackets are surely missing, any other edit works on a formula that nobody meant.
+        sure = [x for x in edits if x.repair.is_certain and x.diagnosis.name == "brackets missing"]
+        for edit in sure or edits:
             if any(_builds_on(edit, earlier) for earlier in version.edits):
                 continue
             if isinstance(edit.node, ast.stmt) or not focus.isdisjoint(edit.repair.change):

@@ -121,8 +121,22 @@ def _add_brackets(node: Any, scene: Scene) -> Iterator[Repair]:
     words, operands = _chain_at(node, scene)
     texts = _bracketings(tuple(words)) if words else []
     remark = _reading(node, scene) if texts else ""
+    idle = _idle_one(words, operands, scene)
     for text in texts:
-        yield Repair({node: expression(text, **operands)}, text, 0.2 * text.count("("), remark)
+        change, cost = {node: expression(text, **operands)}, 0.2 * text.count("(")
+        yield Repair(change, text, cost, remark, is_certain=bool(idle) and f"({idle} " in text)
+
+
+def _idle_one(words: list[str], operands: dict[str, ast.expr], scene: Scene) -> str:
+    """The 1 of `p * 1 - p`, which does nothing as it stands. A mask times 1 is numbers, though."""
+    for left, before, word, after in zip(words, words[1:], words[2:], words[3:], strict=False):
+        is_one = repr(getattr(operands.get(word), "value", None)) == "1"
+        if is_one and left in operands and before in "*/" and after in "+-":
+            value = scene.value(operands[left])
+            return word * (
+                isinstance(value, float) or str(getattr(value, "dtype", "")) == "float64"
+            )
+    return ""
 
 
 def _drop_brackets(node: Any, scene: Scene) -> Iterator[Repair]:

@@ -50,6 +50,9 @@ def _by_one(node: Any, scene: Scene) -> Iterator[Repair]:
     targets = getattr(scene.parents[node], "targets", ())
     if isinstance(node, ast.Constant) and any(isinstance(x, ast.Subscript) for x in targets):
         return  # Nor is a number that is written into an array.
+    helpers = [each for each in scene.ancestors(node) if isinstance(each, ast.FunctionDef)][:-1]
+    if any(getattr(node, "id", None) == x.arg for each in helpers for x in each.args.args):
+        return  # A helper's parameter is better changed where the helper is called.
     is_a_square = isinstance(operator, ast.Pow) and getattr(node, "value", None) == 2
     rules = ["Whole -> Whole + 1"] if is_a_square else _BY_ONE  # A power of 1 is no square at all.
     for rule in rules:
