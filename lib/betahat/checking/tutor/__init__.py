@@ -27,22 +27,17 @@ from betahat.checking.python_errors import CARET, MEANINGS
 from betahat.checking.tutor.edits import Edit, changed
 from betahat.checking.tutor.evidence import evidence_of, shapes_at_the_error, steps_held
 from betahat.checking.tutor.program import read_program, span_of
-from betahat.checking.tutor.rivals import MISUSED, with_rivals
+from betahat.checking.tutor.rivals import with_rivals
 from betahat.checking.tutor.search import Search, Version
-from betahat.checking.tutor.slips import (
-    CAN_CANCEL,
-    GUESSES,
-    NARROW,
-    OF_PYTHON,
-    PLAIN,
-    SLIPS,
-    edits_of,
-)
+from betahat.checking.tutor.slips import SLIPS, edits_of
 from betahat.checking.tutor.steps import slip_in, step_values
 from betahat.checking.tutor.trials import Trials
 from betahat.checking.verdict import Diagnosis, Verdict
 
 SECONDS, _SECONDS_FOR_A_LOOK = 0.7, 0.15
+_NARROW = {each.diagnosis.name for each in SLIPS if each.is_narrow}
+_SURE = {each.diagnosis.name for each in SLIPS if each.is_narrow and not each.can_cancel}
+_PLAIN = {each.diagnosis.name for each in SLIPS if each.stands_alone}
 _LIKELY, _TYPICAL_CASES = 2.0, 10
 _EXACT_PATTERNS = {WRONG_COUNT.name, STRAY_ARGUMENT.name, *(each.name for _, each in DISTORTIONS)}
 _PROVED = "With {} changed, a copy of your function gave the right results."
@@ -133,13 +128,13 @@ def lesson_on(
     best = _best_of(passing, search) or start
     found += _slips(best, search)
     # A step that stood in for the student's code may have hidden a second slip.
-    vague = {each.diagnosis.name for each in best.edits if each.is_stand_in}
+    vague = {each.name for each in best.edits if each.is_stand_in}
     is_whole = bool(best is passing or best.listed) and vague.isdisjoint(dict(found))
     notes += [] if found else held
     is_a_guess = bool(best.listed and best.slips)
     notes += [_UNPROVED] * (is_a_guess and is_whole)
     if is_whole and best is passing and best.slips and any(text for _, text in found):
-        is_loose = any(text and name not in NARROW for name, text in found)
+        is_loose = any(text and name not in _NARROW for name, text in found)
         notes.append(_PROVED.format("those" if found[1:] else "that") + _ONE_WAY * is_loose)
     is_nearly = not best.result.is_right and _is_nearly_right(best, trials)
     notes += [_MOSTLY if is_nearly else _PARTLY] * bool(found and not is_whole)
@@ -162,19 +157,19 @@ def look_at_statements(
     trials = Trials(exercise, key_to(cases), program, deadline)
     at, _ = trials.first_failure(program.tree) or (0, None)
     others = (x for x in SLIPS if x.keyword and x.keyword not in str(listed).lower())
-    edits = edits_of(trials.scene(program.tree, at), (*OF_PYTHON, *others))
+    edits = edits_of(trials.scene(program.tree, at), (*(x for x in SLIPS if x.is_python), *others))
     for edit in sorted(edits, key=lambda each: each.cost):
         tree = changed(program.tree, edit)
         if tree and trials.result(tree, at).is_right and not trials.first_failure(tree):
             notes = (_PROVED.format("that"),) * (not edit.repair.is_certain)
-            return Lesson(((edit.diagnosis.name, evidence_of(edit)),), notes)
+            return Lesson(((edit.name, evidence_of(edit)),), notes)
     return Lesson()
 
 
 def taught(exercise: Function, cases: Sequence[Case], verdict: Verdict, lesson: Lesson) -> Verdict:
     """The verdict with a lesson in it. A lesson can name only the mistakes that are declared."""
     steps = step_values(exercise, cases[0]) if lesson.slips else {}
-    declared = [*MEANINGS.values(), *(x.diagnosis for x in SLIPS), *map(slip_in, steps), MISUSED]
+    declared = [*MEANINGS.values(), *(x.diagnosis for x in SLIPS), *map(slip_in, steps)]
     general = {each.name: each for each in declared}
     listed = {each.name: each.diagnosis for each in exercise.mistakes}
     found: dict[Diagnosis, list[str]] = {}
@@ -188,9 +183,7 @@ def taught(exercise: Function, cases: Sequence[Case], verdict: Verdict, lesson: 
         return verdict
     # Loose edits can do the work of two listed mistakes, which blame no line.
     names, is_both_listed = dict(lesson.slips).keys(), listed.keys() >= set(_names(verdict))
-    is_surer = bool(names & NARROW - CAN_CANCEL) or (
-        len(names) == 1 and (names <= PLAIN or not is_both_listed)
-    )
+    is_surer = bool(names & _SURE) or (len(names) == 1 and (names <= _PLAIN or not is_both_listed))
     if is_a_pair and (len(lesson.slips) > len(found) or not (lesson.is_proved and is_surer)):
         return verdict
     mistakes = tuple(each.at("\n".join(dict.fromkeys(texts))) for each, texts in found.items())
@@ -223,14 +216,14 @@ def _best_of(passing: Version | None, search: Search) -> Version | None:
 
 def _is_borne_out(passing: Version, search: Search) -> bool:
     """Two loose edits can mend almost anything. One must leave a listed mistake by itself."""
-    loose = [x for x in passing.edits if not (x.repair.is_certain or x.diagnosis.name in PLAIN)]
+    loose = [x for x in passing.edits if not (x.repair.is_certain or x.slip.stands_alone)]
     alone = (x.edits[-1].identity for x in search.tried if x.listed and x.slips == 1)
     return len(loose) < 2 or not {each.identity for each in loose}.isdisjoint(alone)
 
 
 def _is_nearly_right(version: Version, trials: Trials) -> bool:
     """Whether one edit has put all the typical cases right, where the first of them was wrong."""
-    is_one_edit = len(version.edits) == 1 and version.edits[0].diagnosis.name in PLAIN
+    is_one_edit = len(version.edits) == 1 and version.edits[0].slip.stands_alone
     was_wrong = version.parent and version.parent.at == trials.order[0]
     return bool(is_one_edit and was_wrong) and trials.order.index(version.at) >= _TYPICAL_CASES
 
@@ -247,38 +240,38 @@ def _is_likely(version: Version, search: Search) -> bool:
     if edit.cost >= _LIKELY or edit.is_stand_in:
         return False
     if edit.scene.error:  # Any error goes away with the line that raises it.
-        return edit.diagnosis.name != "a step too many"
-    if edit.diagnosis.name == "a fixed number":  # What nothing reads is missing somewhere.
+        return not edit.slip.drops_a_line
+    if edit.slip.is_a_guess and isinstance(
+        edit.node, ast.Constant
+    ):  # What nothing reads is missing somewhere.
         return not edit.scene.unused.isdisjoint(re.findall(r"\w+", str(edit.repair.key)))
     is_an_index = isinstance(edit.scene.parents[edit.node], ast.Subscript)
     if isinstance(edit.node, ast.Constant) and not is_an_index:  # A new 0 can wipe out a term.
         return False
     # Many wrong methods pick the same positions or reach the same count.
     has_fractions = any(np.any(trials.target(at).right % 1) for at in trials.order[:3])
-    return edit.diagnosis.name in PLAIN and has_fractions
+    return edit.slip.stands_alone and has_fractions
 
 
 def _mends_a_guess(edit: Edit, version: Version) -> bool:
     """Whether it changes a guessed name, or its call or index, and so is no slip of theirs."""
-    guessed = {span_of(each.node) for each in version.edits if each.diagnosis.name in GUESSES}
+    guessed = {span_of(each.node) for each in version.edits if each.slip.is_a_guess}
     parts = (getattr(edit.node, part, edit.node) for part in ("func", "slice"))
-    return edit.diagnosis.name not in GUESSES and not guessed.isdisjoint(
-        map(span_of, [edit.node, *parts])
-    )
+    return not edit.slip.is_a_guess and not guessed.isdisjoint(map(span_of, [edit.node, *parts]))
 
 
 def _slips(version: Version, search: Search) -> list[tuple[str, str]]:
     """The name and evidence of each slip, in the exercise's own words where it has them."""
     edits = [each for each in version.edits if not _mends_a_guess(each, version)]
     shown = dict(zip(version.edits, with_rivals(version, search.trials).edits, strict=True))
-    found = [(shown[edit].diagnosis.name, evidence_of(shown[edit])) for edit in edits]
+    found = [(shown[edit].name, evidence_of(shown[edit])) for edit in edits]
     if version.result.is_right and len(found) == 2:
         for at, other in enumerate(edits[::-1]):
             # What the other edit leaves, when it is made alone, is this slip. It may have been
             # made at another place than where this edit undoes it.
             alone = (x for x in search.tried if [e.identity for e in x.edits] == [other.identity])
             names = (each.listed.name for each in alone if each.listed)
-            if edits[at].diagnosis not in (each.diagnosis for each in OF_PYTHON):
+            if not edits[at].slip.is_python:
                 # The edit shows whether brackets are at fault, and equal results do not.
                 found[at] = next(((x, "") for x in names if "bracket" not in x), found[at])
     lines = [shown[edit].node.lineno for edit in edits]

@@ -12,6 +12,7 @@ from betahat.checking.verdict import Diagnosis
 # What takes the place of each node. A statement may give way to several, or to none.
 # Most changes are never tried, so a function that makes the new node will do.
 Change = dict[Any, Any]
+_NARROW = 1.2
 
 
 @dataclass(slots=True)
@@ -28,6 +29,11 @@ class Repair:
     remark: str = ""
     is_certain: bool = False
     place: str = ""
+
+    def new(self, node: Any) -> Any:
+        """What takes a node's place, if anything does."""
+        new = self.change.get(node)
+        return new() if callable(new) else new
 
 
 # A rewrite such as "A / B - C -> A / (B - C)", or a function that finds a node's repairs.
@@ -51,16 +57,22 @@ class Slip:
     can_cancel
         Its edit often passes by making up for a slip elsewhere, as a second wrong sign does.
     is_plain, needs_proof
-        A cheap slip is also named when its edit only leaves a listed mistake. So is a dearer one
+        A narrow slip is also named when its edit only leaves a listed mistake. So is another
         that ``is_plain``, but none that ``needs_proof``, whose edit can spoil right code.
+    comes_first
+        While it is certain, any other edit would work on a formula that nobody meant.
     in_a_range
         It can be in what a loop runs over. Other edits there only pick other passes by chance.
     is_of_size
         Its edit changes how large a value is, so it explains nothing if any size would do.
     is_a_guess
         Its edit puts a guess in the place of a name, a number or an operator.
+    is_a_count
+        Its edit moves a count or a position by one.
     is_a_removal
         Its edit cuts out a part, which may be the part that has another slip.
+    drops_a_line
+        Its edit takes any error on that line with it, and a second edit may only put it back.
     """
 
     diagnosis: Diagnosis
@@ -75,7 +87,20 @@ class Slip:
     in_a_range: bool = False
     is_of_size: bool = False
     is_a_guess: bool = False
+    is_a_count: bool = False
     is_a_removal: bool = False
+    drops_a_line: bool = False
+    comes_first: bool = False
+
+    @property
+    def is_narrow(self) -> bool:
+        """Whether its rules fit few places. Most others can also cut out the part that is wrong."""
+        return self.cost <= _NARROW or self.is_python
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether it is likely enough to be named though no version passes."""
+        return self.is_plain or (self.cost <= _NARROW and not self.needs_proof)
 
 
 def what_if(change: str) -> str:
@@ -90,7 +115,7 @@ class Edit:
     Its ``rival`` does as well, at another place.
     """
 
-    diagnosis: Diagnosis
+    slip: Slip
     node: Any
     scene: Scene
     repair: Repair
@@ -99,16 +124,18 @@ class Edit:
     rival: "Edit | None" = None
 
     @property
+    def name(self) -> str:
+        return self.slip.diagnosis.name
+
+    @property
     def identity(self) -> tuple[object, ...]:
         """Equal for the same edit of another version of the program."""
-        return self.diagnosis.name, self.repair.key, span_of(self.node)
+        return self.name, self.repair.key, span_of(self.node)
 
     @property
     def only_adds(self) -> bool:
         """Whether it keeps its node whole, and puts something round it."""
-        new = self.repair.change.get(self.node)
-        new = new() if callable(new) else new
-        is_alone = len(self.repair.change) == 1
+        new, is_alone = self.repair.new(self.node), len(self.repair.change) == 1
         return is_alone and isinstance(new, ast.expr) and self.node in ast.walk(new)
 
 
@@ -123,7 +150,8 @@ class _Rebuilder:
     """Copies the nodes on the way to a change. ``waiting`` has the changes not yet made."""
 
     def __init__(self, edit: Edit) -> None:
-        self.waiting, self._old = dict(edit.repair.change), edit.scene.parents
+        self.waiting, self._old = set(edit.repair.change), edit.scene.parents
+        self._repair = edit.repair
         self._touched = {each for node in self.waiting for each in edit.scene.ancestors(node)}
 
     def rebuilt(self, node: Any) -> Any:
@@ -131,7 +159,8 @@ class _Rebuilder:
             parts = [self.rebuilt(each) if self._may_change(each) else each for each in node]
             return [each for part in parts for each in (part if type(part) is list else [part])]
         if node in self.waiting:
-            new = new() if callable(new := self.waiting.pop(node)) else new
+            self.waiting.remove(node)
+            new = self._repair.new(node)
             for each in new if type(new) is list else [new]:
                 self._locate(each, node)
             return self.rebuilt(new) if self._may_change(new) else new

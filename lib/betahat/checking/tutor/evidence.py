@@ -10,9 +10,7 @@ import numpy as np
 from betahat.checking.tutor.edits import Edit
 from betahat.checking.tutor.program import span_of
 from betahat.checking.tutor.rewrites import call_parts
-from betahat.checking.tutor.rivals import MISUSED
 from betahat.checking.tutor.scene import Scene
-from betahat.checking.tutor.slips import CAN_CANCEL, GUESSES, NARROW
 from betahat.checking.tutor.slips.blocks import target_of
 from betahat.checking.tutor.steps import ORDINALS, progress, slip_in
 from betahat.checking.tutor.trials import Trials
@@ -24,7 +22,7 @@ def evidence_of(edit: Edit) -> str:
     """Where an edit is made, and where else the slip may be."""
     text, rival = f"{_where(edit)} {edit.repair.remark}".strip(), edit.rival
     if rival and _where(rival) != _where(edit):
-        other = f" ({rival.diagnosis.name})" * (rival.diagnosis != edit.diagnosis)
+        other = f" ({rival.name})" * (rival.name != edit.name)
         return f"{text}\nOr instead{other}: {_where(rival)}\n{_EITHER}"
     return f"{text}\n{_elsewhere(edit)}".strip()
 
@@ -69,7 +67,7 @@ def _where(edit: Edit) -> str:
 def _made_in(edit: Edit) -> str:
     """A step that stands in for a value tells nothing of which line that makes it is wrong."""
     scene, node, statement = edit.scene, edit.node, edit.scene.statement(edit.node)
-    if not edit.is_stand_in or edit.diagnosis != slip_in(str(edit.repair.key)):
+    if not edit.is_stand_in or edit.slip.diagnosis != slip_in(str(edit.repair.key)):
         return ""
     makers = {scene.statement(x) for x in scene.leading_to(node) if x.owner == node.owner}
     last: Any = (scene.loop(node) or statement).end_lineno
@@ -84,17 +82,16 @@ def _made_in(edit: Edit) -> str:
 def _on_its_way(edit: Edit) -> str:
     """A variable with one use can be put right where it is set, or where it is used."""
     scene, node, statement = edit.scene, edit.node, edit.scene.statement(edit.node)
-    is_misused, is_a_use = edit.diagnosis == MISUSED, isinstance(node, ast.Name)
-    is_movable = edit.only_adds or (edit.diagnosis.name == "off by one" and not is_a_use)
-    is_movable |= edit.diagnosis.name in GUESSES and scene.is_only_use(node)
-    if not is_misused and (edit.repair.is_certain or not is_movable):
+    is_movable = edit.only_adds or (edit.slip.is_a_count and not isinstance(node, ast.Name))
+    is_movable |= edit.slip.is_a_guess and scene.is_only_use(node)
+    if edit.repair.is_certain or not is_movable:
         return ""
-    is_all = is_misused or node is getattr(statement, "value", None)
+    is_all = node is getattr(statement, "value", None)
     name = (target_of(statement) if is_all else "") or getattr(node, "id", "")
     setters, uses = _setting({name}, statement, scene), _reading({name}, statement, scene)
     if [target_of(each) for each in setters] != [name] or not uses or setters[0] in uses:
         return ""
-    if not is_misused and sum(getattr(each, "id", "") == name for each in scene.nodes) != 2:
+    if sum(getattr(each, "id", "") == name for each in scene.nodes) != 2:
         return ""
     lines = map(scene.program.cite, [*setters, *uses[:2]])
     return "\n".join([f"Look at `{name}`, either where it is set or where it is used.", *lines])
@@ -103,7 +100,7 @@ def _on_its_way(edit: Edit) -> str:
 def _elsewhere(edit: Edit) -> str:
     """The lines with a slip that this edit may only make up for."""
     scene, statement = edit.scene, edit.scene.statement(edit.node)
-    is_plain = edit.diagnosis.name in NARROW - CAN_CANCEL or edit.repair.is_certain
+    is_plain = (edit.slip.is_narrow and not edit.slip.can_cancel) or edit.repair.is_certain
     if is_plain or edit.is_stand_in or edit.repair.place or _on_its_way(edit):
         return ""
     names = {each.id for each in _parts(statement) if isinstance(each, ast.Name)}

@@ -16,27 +16,13 @@ from typing import Any, NamedTuple
 from betahat.checking.tutor.edits import Edit, Slip, changed
 from betahat.checking.tutor.program import span_of
 from betahat.checking.tutor.search import Version, counts_from_the_end
-from betahat.checking.tutor.slips import (
-    CAN_CANCEL,
-    CANCELLING,
-    GUESSES,
-    IN_PYTHON,
-    SLIPS,
-    edits_of,
-)
-from betahat.checking.tutor.slips.blocks import target_of
+from betahat.checking.tutor.slips import SLIPS, edits_of
 from betahat.checking.tutor.steps import equal_nodes
 from betahat.checking.tutor.trials import Trials
-from betahat.checking.verdict import Diagnosis
 
 _SECONDS, _OVERTIME = 0.1, 0.06
 _DEAREST, _MOST = 2.6, 3
-_RIVALS = (*CANCELLING, *(each for each in SLIPS if each.diagnosis.name == "brackets missing"))
-MISUSED = Diagnosis(
-    "a value or its use",
-    "This variable holds a value that occurs in the formula, but it does not fit the way in which "
-    "it is used. Compare each use with the formula.",
-)
+_RIVALS = tuple(each for each in SLIPS if each.can_cancel or each.comes_first)
 
 # For each of the exercise's steps, the expressions that equal it.
 Steps = dict[str, list[Any]]
@@ -61,7 +47,7 @@ def with_rivals(version: Version, trials: Trials) -> Version:
     if version.result.is_right or version.listed:
         trials.deadline = min(thread_time() + _SECONDS, trials.deadline + _OVERTIME)
         for place, edit in enumerate(version.edits):
-            is_in_doubt = not (edit.repair.is_certain or edit.diagnosis.name in IN_PYTHON)
+            is_in_doubt = not (edit.repair.is_certain or edit.slip.is_python)
             if is_in_doubt and thread_time() < trials.deadline + _OVERTIME:
                 version = _weighed(version, place, trials)
     return version
@@ -82,14 +68,14 @@ def _weighed(version: Version, place: int, trials: Trials) -> Version:
         now = _steps_in(each.tree, trials)
         return _Effect(
             undoes_a_step=_undoes_a_step(before, now, each.edits[place]),
-            is_a_guess=each.edits[place].diagnosis.name in GUESSES,
+            is_a_guess=each.edits[place].slip.is_a_guess,
             adds_code=sum(1 for _ in ast.walk(each.tree)) > size,
             steps_missing=sum(not nodes for nodes in now.values()),
             cost=each.edits[place].cost,
         )
 
     effects = {version: effect(version)}
-    can_cancel = edit.diagnosis.name in CAN_CANCEL and len(edit.repair.change) == 1
+    can_cancel = edit.slip.can_cancel and len(edit.repair.change) == 1
     with suppress(TimeoutError):
         for each in _alternatives(version, place, tree, _RIVALS, trials) if can_cancel else ():
             effects[each] = effect(each)
@@ -101,27 +87,12 @@ def _weighed(version: Version, place: int, trials: Trials) -> Version:
     best, edits = version.edits[place], list(version.edits)
     rivals = (x.edits[place] for x in others if effects[x].rivals(effects[version]))
     edits[place] = replace(best, rival=next((x for x in rivals if _apart(x, best)), None))
-    if effects[version].undoes_a_step and not edits[place].rival and _spoils(best, before):
-        edits[place] = replace(best, diagnosis=MISUSED, repair=replace(best.repair, remark=""))
     return replace(version, edits=tuple(edits))
-
-
-def _spoils(edit: Edit, steps: Steps) -> bool:
-    """Whether it can cancel a slip, and rewrites the line of a variable that held a step."""
-    statement: Any = edit.scene.statement(edit.node)
-    if (
-        edit.diagnosis.name not in CAN_CANCEL
-        or edit.only_adds
-        or not isinstance(statement, ast.Assign)
-    ):
-        return False
-    is_a_step = span_of(statement.value) in map(span_of, chain(*steps.values()))
-    return is_a_step and bool(target_of(statement))
 
 
 def _drops_a_variable(edit: Edit) -> bool:
     """Whether it guesses another name for a variable's one use. Its own line may have the slip."""
-    return edit.diagnosis.name in GUESSES and edit.scene.is_only_use(edit.node)
+    return edit.slip.is_a_guess and edit.scene.is_only_use(edit.node)
 
 
 def _alternatives(
@@ -171,4 +142,4 @@ def _apart(one: Edit, other: Edit) -> bool:
     """Whether a student would take them for two places, unlike the `n` and the `1` of `n - 1`."""
     a, b = ({span_of(x.node), span_of(x.scene.parents[x.node])} for x in (one, other))
     is_nested = any(x.node in y.scene.ancestors(y.node) for x, y in [(one, other), (other, one)])
-    return a.isdisjoint(b) and not (is_nested and one.diagnosis == other.diagnosis)
+    return a.isdisjoint(b) and not (is_nested and one.name == other.name)

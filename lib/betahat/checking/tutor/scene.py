@@ -52,6 +52,10 @@ class Scene:
         while node in self.parents:
             yield (node := self.parents[node])
 
+    def part_of(self, field: str, node: ast.AST) -> Any:
+        """The nearest expression round a node that is a loop's ``iter``, or among ``keys``."""
+        return self._parts[field].get(node)
+
     def statement(self, node: ast.AST) -> ast.stmt:
         return next(each for each in (node, *self.ancestors(node)) if isinstance(each, ast.stmt))
 
@@ -123,6 +127,15 @@ class Scene:
         """The counts that are given a name, as in `n = len(y)`. Seldom is the slip there."""
         values = (each.value for each in self.nodes if isinstance(each, ast.Assign))
         return {each for each in values if _IS_A_SIZE.fullmatch(self.program.quote(each))}
+
+    @cached_property
+    def _parts(self) -> dict[str, dict[ast.AST, ast.AST]]:
+        keys = (key for each in self.nodes for key in getattr(each, "keys", ()) if key)
+        looped = (each.iter for each in self.nodes if hasattr(each, "iter"))
+        return {
+            field: {part: whole for whole in wholes for part in ast.walk(whole)}
+            for field, wholes in [("keys", keys), ("iter", looped)]
+        }
 
     @cached_property
     def _reads(self) -> Counter[str]:

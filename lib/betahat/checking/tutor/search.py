@@ -12,12 +12,12 @@ from time import thread_time
 from typing import Any
 
 from betahat.checking.exercise import Mistake
-from betahat.checking.tutor.edits import Edit, Repair, changed
+from betahat.checking.tutor.edits import Edit, Repair, Slip, changed
 from betahat.checking.tutor.nearness import likely_pairs
 from betahat.checking.tutor.program import span_of
 from betahat.checking.tutor.rewrites import expression
 from betahat.checking.tutor.scene import Scene
-from betahat.checking.tutor.slips import CAN_CANCEL, IN_PYTHON, NARROW, OF_SIZE, REMOVALS, edits_of
+from betahat.checking.tutor.slips import edits_of
 from betahat.checking.tutor.slips.blocks import target_of
 from betahat.checking.tutor.steps import equal_nodes, stand_ins
 from betahat.checking.tutor.trials import Result, Trials
@@ -50,7 +50,7 @@ class Version:
     @property
     def slips(self) -> int:
         """How many mistakes it has mended, less those beyond doubt."""
-        return len({each.diagnosis.name for each in self.edits if not each.repair.is_certain})
+        return len({each.name for each in self.edits if not each.repair.is_certain})
 
 
 class Search:
@@ -68,7 +68,7 @@ class Search:
         self._waiting: list[tuple[float, int, partial[Version | None]]] = []
         self._ticket = count()
         self._seen: set[object] = set()
-        self._ways: dict[object, set[str]] = defaultdict(set)
+        self._ways: dict[object, set[Slip]] = defaultdict(set)
         self._harmful: set[object] = set()
         self._suspect: set[object] = set()
 
@@ -89,8 +89,8 @@ class Search:
     def has_lost_work(self, version: Version) -> bool:
         """Whether its edits leave lines unrun, or give what many edits or a removal would give."""
         ways = self._ways[version.at, version.result.mark, version.slips]
-        is_a_count = version.edits[-1].diagnosis.name == "off by one"
-        if len(ways) > _FEW_WAYS or not (is_a_count or ways.isdisjoint(REMOVALS)):
+        is_as_a_removal = any(each.is_a_removal for each in ways)
+        if len(ways) > _FEW_WAYS or (is_as_a_removal and not version.edits[-1].slip.is_a_count):
             return True
         parent, edit = version.parent, version.edits[-1]
         if not (parent and parent.at == version.at):
@@ -100,7 +100,7 @@ class Search:
             return True
         # A loop that is cut short gives the results of "one pass only", whatever the slip was.
         halved = [line for line in before if 0 < 2 * now.get(line, 0) <= before[line]]
-        return bool(halved) and not (edit.repair.is_certain or edit.diagnosis.name in IN_PYTHON)
+        return bool(halved) and not (edit.repair.is_certain or edit.slip.is_python)
 
     def _settles_it(self, passing: Version) -> bool:
         """A version that passes by a wide stand-in is kept, and shows where to look."""
@@ -193,10 +193,12 @@ class Search:
     def _is_loose(self, version: Version) -> bool:
         """Whether it fares just the same with a much larger value than its last edit gives."""
         edit, parent = version.edits[-1], version.parent
-        if edit.diagnosis.name not in OF_SIZE or not parent:
+        if not edit.slip.is_of_size or not parent:
             return False
-        values = {node: new() if callable(new) else new for node, new in edit.repair.change.items()}
-        change = {node: expression("x * (2 + x * x)", x=new) for node, new in values.items()}
+        change = {
+            node: expression("x * (2 + x * x)", x=edit.repair.new(node))
+            for node in edit.repair.change
+        }
         if (tree := changed(parent.tree, replace(edit, repair=Repair(change)))) is None:
             return False
         if version.result.is_right:
@@ -232,8 +234,8 @@ class Search:
         if version.listed and self._is_loose(version):
             return
         is_new = not self._ways[mark] if version.listed else mark not in self._seen
-        if version.listed and (is_new or edit.cost < 2 or edit.diagnosis.name in REMOVALS):
-            self._ways[mark].add(edit.diagnosis.name)
+        if version.listed and (is_new or edit.cost < 2 or edit.slip.is_a_removal):
+            self._ways[mark].add(edit.slip)
         if not (is_new or is_stuck):
             return
         self._seen.add(mark)
@@ -294,8 +296,7 @@ class Search:
         near = {failed, scene.parents.get(failed), *ast.iter_child_nodes(failed or ast.Pass())}
         mended = {span_of(each.node) for each in version.edits if not each.repair.is_certain}
         edits = [*edits_of(scene), *stand_ins(scene, steps, right)]
-        # While brackets are surely missing, any other edit works on a formula that nobody meant.
-        sure = [x for x in edits if x.repair.is_certain and x.diagnosis.name == "brackets missing"]
+        sure = [x for x in edits if x.repair.is_certain and x.slip.comes_first]
         for edit in sure or edits:
             if any(_builds_on(edit, earlier) for earlier in version.edits):
                 continue
@@ -311,18 +312,18 @@ def _builds_on(edit: Edit, earlier: Edit) -> bool:
     """Whether the two could pass together without either being the student's slip."""
     if earlier.repair.is_certain:  # The second would only mend a wrong guess at a name.
         guessed = {span_of(each) for each in earlier.repair.change if type(each) is ast.Name}
-        is_other = edit.diagnosis != earlier.diagnosis
+        is_other = edit.name != earlier.name
         return is_other and guessed.issuperset(map(span_of, edit.repair.change))
     if edit.is_stand_in or earlier.is_stand_in:  # One can make room for the other.
         statements = (span_of(each.scene.statement(each.node)) for each in (edit, earlier))
         return min(edit.cost, earlier.cost) > _LIKELY_BESIDE_A_STEP or len(set(statements)) == 1
-    names = {edit.diagnosis.name, earlier.diagnosis.name}
-    if "a step too many" in names and names.isdisjoint(NARROW):  # It may put that step back.
+    slips = edit.slip, earlier.slip
+    if any(x.drops_a_line for x in slips) and not any(x.is_narrow for x in slips):
         return True
     if _turns_back(edit, earlier) or _turns_back(earlier, edit):
         return True
     # A second edit of the line may only put back what was taken.
-    if earlier.diagnosis.name in REMOVALS and edit.diagnosis != earlier.diagnosis:
+    if earlier.slip.is_a_removal and edit.name != earlier.name:
         return edit.node.lineno == earlier.node.lineno and not earlier.scene.error
     # What an edit adds to a block stands where the block does.
     is_a_block = isinstance(earlier.node, ast.For | ast.While | ast.If)
@@ -333,7 +334,7 @@ def _turns_back(edit: Edit, other: Edit) -> bool:
     """Whether both can cancel a slip, and it works on the variable that the other changes."""
     name = target_of(other.scene.statement(other.node))
     is_on_it = name and any(getattr(each, "id", "") == name for each in ast.walk(edit.node))
-    return bool(is_on_it) and {edit.diagnosis.name, other.diagnosis.name} <= CAN_CANCEL
+    return bool(is_on_it) and edit.slip.can_cancel and other.slip.can_cancel
 
 
 def counts_from_the_end(tree: ast.Module, at: int, trials: Trials) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 from betahat.checking.exercise import Case, Function
 from betahat.checking.inputs import fresh_copy
 from betahat.checking.python_errors import meaning_of
-from betahat.checking.tutor.edits import Edit, Repair
+from betahat.checking.tutor.edits import Edit, Repair, Slip
 from betahat.checking.tutor.rewrites import expression
 from betahat.checking.tutor.scene import Scene, names_set_by
 from betahat.checking.tutor.slips.blocks import target_of
@@ -91,8 +91,10 @@ def stand_ins(scene: Scene, steps: dict[str, Any], right: dict[str, list[Any]]) 
                 cost += 0.04 * is_set_above
                 cost -= 1e-5 * node.lineno  # Of two lines that are alike, the later is the copy.
                 repair = Repair({node: expression(f"_copy(_steps[{name!r}])")}, name)
-                slip = meaning if meaning and scene.failed_at in parts else slip_in(name)
-                yield Edit(slip, node, scene, repair, cost, is_stand_in=True)
+                told = meaning if meaning and scene.failed_at in parts else slip_in(name)
+                yield Edit(
+                    Slip(told, (), _STANDING_IN), node, scene, repair, cost, is_stand_in=True
+                )
 
 
 def _fits_only_by_chance(node: Any, scene: Scene, right: dict[str, list[Any]]) -> bool:

@@ -4,7 +4,6 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
 from typing import Any
 
 from betahat.checking.tutor.edits import Edit, Repair, Rule, Slip
@@ -15,18 +14,6 @@ from betahat.checking.tutor.slips import arrays, brackets, formulas, loops, name
 _KINDS = (loops, statements, names, brackets, arrays, formulas)
 SLIPS = tuple(slip for kind in _KINDS for slip in kind.SLIPS)
 _OF_NAMES_AND_LOOPS = {*names.SLIPS, *loops.SLIPS}
-OF_PYTHON = tuple(slip for slip in SLIPS if slip.is_python)
-CANCELLING = tuple(slip for slip in SLIPS if slip.can_cancel)
-# Up to this cost a slip's rules are narrow. Above it, most can also cut out the part that is wrong.
-_NARROW = 1.2
-# By name, as an edit knows only its diagnosis.
-PLAIN = {x.diagnosis.name for x in SLIPS if x.is_plain or (x.cost <= _NARROW and not x.needs_proof)}
-IN_PYTHON = {slip.diagnosis.name for slip in OF_PYTHON}
-NARROW = {slip.diagnosis.name for slip in SLIPS if slip.cost <= _NARROW} | IN_PYTHON
-CAN_CANCEL = {slip.diagnosis.name for slip in CANCELLING}
-OF_SIZE = {slip.diagnosis.name for slip in SLIPS if slip.is_of_size}
-GUESSES = {slip.diagnosis.name for slip in SLIPS if slip.is_a_guess}
-REMOVALS = {slip.diagnosis.name for slip in SLIPS if slip.is_a_removal}
 
 
 def edits_of(scene: Scene, slips: tuple[Slip, ...] = SLIPS) -> Iterator[Edit]:
@@ -36,7 +23,7 @@ def edits_of(scene: Scene, slips: tuple[Slip, ...] = SLIPS) -> Iterator[Edit]:
         for slip, rule in _rules_at(node, scene, slips):
             repairs = rewritten(rule, node, scene) if isinstance(rule, str) else rule(node, scene)
             for repair in repairs:
-                edit = Edit(slip.diagnosis, node, scene, repair, slip.cost + repair.cost)
+                edit = Edit(slip, node, scene, repair, slip.cost + repair.cost)
                 yield edit
                 if repair.key:
                     for text in [None] * slip.habit + [scene.program.quote(node)]:
@@ -51,19 +38,18 @@ def edits_of(scene: Scene, slips: tuple[Slip, ...] = SLIPS) -> Iterator[Edit]:
             made[first.node].add(key)
             remark = f"{first.repair.remark} There is more than one such place.".strip()
             repair = Repair(change, key, 0, remark, first.repair.is_certain)
-            yield Edit(first.diagnosis, first.node, scene, repair, first.cost + 0.05)
+            yield Edit(first.slip, first.node, scene, repair, first.cost + 0.05)
 
 
 def _rules_at(node: Any, scene: Scene, slips: tuple[Slip, ...]) -> list[tuple[Slip, Rule]]:
     """A value that only names, counts or picks something has few of a formula's slips."""
-    rules, parent = _rules_for(outline_of(node, scene), slips), scene.parents.get(node)
-    chain = [node, *scene.ancestors(node)]
-    if any(each in getattr(above, "keys", ()) for each, above in pairwise(chain)):
+    rules = _rules_for(outline_of(node, scene), slips)
+    if not rules or scene.part_of("keys", node):
         return []
-    looped = [each for each, above in pairwise(chain) if each is getattr(above, "iter", None)]
+    looped, parent = scene.part_of("iter", node), scene.parents[node]
     # A list that is written out can hold whole formulas.
-    is_a_range = looped and not (isinstance(looped[0], ast.List | ast.Tuple) and _reads(node))
-    is_counted = parent and call_parts(parent, scene)[0] == "len" and isinstance(node, ast.Name)
+    is_a_range = looped and not (isinstance(looped, ast.List | ast.Tuple) and _reads(node))
+    is_counted = isinstance(node, ast.Name) and call_parts(parent, scene)[0] == "len"
     if is_a_range or is_counted:
         return [(slip, rule) for slip, rule in rules if _may_pick(slip)]
     return rules

@@ -318,6 +318,7 @@ SLIPS = [
         "off by one",
         what_if("this is one higher or one lower."),
         _by_one,
+        is_a_count=True,
         cost=1.7,
         can_cancel=True,
         is_plain=True,

@@ -355,6 +355,7 @@ SLIPS = [
             what_if("this line is left out. Does the formula ask for it, and only here?"),
         ),
         [_needless],
+        drops_a_line=True,
         cost=1.9,
         can_cancel=True,
     ),
