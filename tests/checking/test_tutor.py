@@ -253,7 +253,7 @@ def test_a_slip_is_named_with_the_students_own_line(name, lines, mistake, quoted
         (
             "bass.peak_time",
             ["if q > p:", "    return np.log(q / p) / p + q"],
-            ["brackets", "a case is missing"],
+            ["brackets", "no result in one case"],
         ),
     ],
 )
@@ -543,12 +543,19 @@ def test_of_two_edits_that_pass_one_that_spoils_a_step_is_not_offered():
 
 
 def test_two_edits_that_are_as_likely_are_both_shown_and_neither_is_blamed():
+    lines = ["D = np.column_stack([y**0, treated, post, treated * post])"]
+    lines += ["return np.linalg.lstsq(D, y)[0][2]"]
+    evidence = check("causal.double_difference", *lines).mistakes[0].evidence
+    assert re.fullmatch("Line 3: .*\nOr instead .*\n.* only one of them needs it.", evidence)
+
+
+def test_names_that_are_mixed_up_are_shown_where_they_are_set_and_where_they_are_used():
     lines = ["heights, slopes = [], []", "for g in np.unique(group):"]
     lines += ["    A = np.column_stack([x, x**0])[group == g]"]
     lines += ["    a, b = np.linalg.lstsq(A, y[group == g])[0]"]
     lines += ["    heights.append(a), slopes.append(b)", "return heights, slopes"]
     evidence = check("ancova.separate_lines", *lines).mistakes[0].evidence
-    assert re.fullmatch("Line 5: .*\nOr instead .*\n.* only one of them needs it.", evidence)
+    assert re.match("Line 5: .*\nLine 6: ", evidence)
 
 
 def test_a_value_that_needs_one_more_step_is_followed_from_its_line_to_its_use():

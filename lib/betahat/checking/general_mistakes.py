@@ -71,7 +71,7 @@ def general_mistake(pairs: Sequence[tuple[Value, Value]], tolerance: float) -> D
                 "and residuals do when they are added up as they are.",
             )
         if all(agree(got, pairs[0][0], 0) for got, _ in pairs):
-            nudge = "It returns the same for every input. At which step is their effect lost?"
+            nudge = "Every input tried gave the same result. Which step makes them all alike?"
             return Diagnosis("ignores its inputs", nudge)
         if found := next((mistake for distort, mistake in DISTORTIONS if always(distort)), None):
             return found

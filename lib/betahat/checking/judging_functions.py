@@ -67,8 +67,9 @@ _FAULTS = {
     "nothing": ("returned nothing for {inputs}", NO_RETURN.name, NO_RETURN.nudge),
     "sometimes nothing": (
         "returned nothing for {inputs}",
-        "a case is missing",
-        "It returns a result for other inputs. On which path through it is there no return?",
+        "no result in one case",
+        "It returns a result for other inputs, and None for this one. Follow this input's path "
+        "through it. Does that end in a `return`, and of what?",
     ),
     "printed": ("returned nothing for {inputs}", PRINTED.name, PRINTED.nudge),
     "text": ("returned text", "not numbers", "Return the numbers themselves, not a string."),

@@ -1,6 +1,7 @@
 """A slip, a change to a program that would put one right, and making that change."""
 
 import ast
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -54,6 +55,9 @@ class Slip:
         It is a slip in Python, not in the formula. It is named in place of a listed mistake.
     keyword
         It is named in place of a listed mistake too, unless that has this word and so means it.
+    part
+        What its edit adds, moves or takes away, as a pattern for the names of listed mistakes.
+        Two edits of one part may only undo each other.
     can_cancel
         Its edit often passes by making up for a slip elsewhere, as a second wrong sign does.
     is_plain, needs_proof
@@ -81,6 +85,7 @@ class Slip:
     habit: bool = False
     is_python: bool = False
     keyword: str = ""
+    part: str = ""
     needs_proof: bool = False
     can_cancel: bool = False
     is_plain: bool = False
@@ -91,6 +96,10 @@ class Slip:
     is_a_removal: bool = False
     drops_a_line: bool = False
     comes_first: bool = False
+
+    def is_about(self, mistake: str) -> bool:
+        """Whether a listed mistake's name speaks of the ``part`` that this slip's edit changes."""
+        return bool(self.part and re.search(self.part, mistake))
 
     @property
     def is_narrow(self) -> bool:
@@ -112,7 +121,7 @@ def what_if(change: str) -> str:
 class Edit:
     """A repair of a slip at a node of a scene. A stand-in puts a step's right value there.
 
-    Its ``rival`` does as well, at another place.
+    Its ``rival`` does as well, at another place. One that ``spoils`` a step is not believed.
     """
 
     slip: Slip
@@ -122,6 +131,7 @@ class Edit:
     cost: float
     is_stand_in: bool = False
     rival: "Edit | None" = None
+    spoils: bool = False
 
     @property
     def name(self) -> str:

@@ -10,7 +10,6 @@ import numpy as np
 from betahat.checking.tutor.edits import Edit
 from betahat.checking.tutor.program import span_of
 from betahat.checking.tutor.rewrites import call_parts
-from betahat.checking.tutor.scene import Scene
 from betahat.checking.tutor.slips.blocks import target_of
 from betahat.checking.tutor.steps import ORDINALS, progress, slip_in
 from betahat.checking.tutor.trials import Trials
@@ -83,18 +82,26 @@ def _on_its_way(edit: Edit) -> str:
     """A variable with one use can be put right where it is set, or where it is used."""
     scene, node, statement = edit.scene, edit.node, edit.scene.statement(edit.node)
     is_movable = edit.only_adds or (edit.slip.is_a_count and not isinstance(node, ast.Name))
-    is_movable |= edit.slip.is_a_guess and scene.is_only_use(node)
-    if edit.repair.is_certain or not is_movable:
-        return ""
     is_all = node is getattr(statement, "value", None)
     name = (target_of(statement) if is_all else "") or getattr(node, "id", "")
-    setters, uses = _setting({name}, statement, scene), _reading({name}, statement, scene)
-    if [target_of(each) for each in setters] != [name] or not uses or setters[0] in uses:
+    if _drops_all_uses(edit):
+        name = node.id
+    elif not is_movable or sum(getattr(each, "id", "") == name for each in scene.nodes) != 2:
         return ""
-    if sum(getattr(each, "id", "") == name for each in scene.nodes) != 2:
+    setters, uses = scene.setting({name}, statement), scene.reading({name}, statement)
+    is_plain = [target_of(each) for each in setters] == [name]
+    if edit.repair.is_certain or not (is_plain and uses) or setters[0] in uses:
         return ""
     lines = map(scene.program.cite, [*setters, *uses[:2]])
     return "\n".join([f"Look at `{name}`, either where it is set or where it is used.", *lines])
+
+
+def _drops_all_uses(edit: Edit) -> bool:
+    """Whether it guesses another name wherever a variable is read."""
+    name = getattr(edit.node, "id", None)
+    uses = (x for x in edit.scene.nodes if type(x) is ast.Name and type(x.ctx) is ast.Load)
+    others = (each for each in uses if each.id == name and each not in edit.repair.change)
+    return bool(name and edit.slip.is_a_guess) and not any(others)
 
 
 def _elsewhere(edit: Edit) -> str:
@@ -104,8 +111,8 @@ def _elsewhere(edit: Edit) -> str:
     if is_plain or edit.is_stand_in or edit.repair.place or _on_its_way(edit):
         return ""
     names = {each.id for each in _parts(statement) if isinstance(each, ast.Name)}
-    earlier = [x for x in _setting(names, statement, scene) if x.lineno < statement.lineno]
-    later = _reading({target_of(statement)}, statement, scene)
+    earlier = [x for x in scene.setting(names, statement) if x.lineno < statement.lineno]
+    later = scene.reading({target_of(statement)}, statement)
     lines = _lines({*earlier, *later} - {statement})
     return f"That change makes it fit with {lines}." * bool(lines)
 
@@ -114,21 +121,6 @@ def _parts(statement: ast.stmt) -> Iterator[ast.AST]:
     """The expressions of a statement, without those of the block under it."""
     heads = (each for each in ast.iter_child_nodes(statement) if isinstance(each, ast.expr))
     return (each for head in heads for each in ast.walk(head))
-
-
-def _setting(names: set[str], near: Any, scene: Scene) -> list[Any]:
-    return _naming(names, ast.Store, near, scene)
-
-
-def _reading(names: set[str], near: Any, scene: Scene) -> list[Any]:
-    return _naming(names, ast.Load, near, scene)
-
-
-def _naming(names: set[str], context: type, near: Any, scene: Scene) -> list[Any]:
-    """The statements of the same function that set or read one of these variables."""
-    found = (x for x in scene.nodes if isinstance(x, ast.Name) and isinstance(x.ctx, context))
-    own = (x for x in found if x.id in names and vars(x)["owner"] == near.owner)
-    return list(dict.fromkeys(map(scene.statement, own)))
 
 
 def _lines(statements: Iterable[ast.stmt]) -> str:

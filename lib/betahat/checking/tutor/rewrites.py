@@ -32,6 +32,10 @@ def _holds(value: Any, kinds: str) -> bool:
     return isinstance(value, np.ndarray) and value.dtype.kind in kinds
 
 
+def _is_float(value: Any) -> bool:
+    return isinstance(value, float) or _holds(value, "f")
+
+
 def _is_counts(value: Any) -> bool:
     # Any function of an array of zeros would turn it into floats, and so seem to mend it.
     return _holds(value, "iu") and bool(value.any())
@@ -58,6 +62,7 @@ _KINDS: dict[str, Callable[[Any], bool]] = {
     "Whole": _is_whole,
     "Value": lambda value: isinstance(value, Real) or _holds(value, "f") or _is_counts(value),
     "Positive": lambda value: _KINDS["Value"](value) and bool(np.all(value >= 0)),
+    "Share": lambda value: _is_float(value) and bool(np.all((value >= 0) & (value <= 1))),
     "Signed": lambda value: _KINDS["Value"](value) and bool(np.any(value < 0)),
     "Design": lambda value: dimensions(value) == 2 and bool(np.all(value == 1, axis=0).any()),
     "Solution": lambda value: isinstance(value, dict) and "x" in value,
@@ -70,6 +75,7 @@ _KINDS: dict[str, Callable[[Any], bool]] = {
     "Index": lambda value: _is_whole(value) or (_holds(value, "biu") and value.ndim == 1),
     "List": lambda value: isinstance(value, list | range),
     "Tuple": lambda value: isinstance(value, tuple),
+    "Series": lambda value: type(value).__name__ == "Series",
     "Method": callable,
     "Missing": lambda value: value is None,
 }
@@ -100,6 +106,8 @@ def rewritten(rule: str, node: Any, scene: Scene) -> Iterator[Repair]:
     is_a_wrapper = isinstance(pattern, ast.Name) and not free and not _passes_through(rule)
     if is_moved or (is_a_wrapper and scene.is_only_use(node)):
         return
+    if isinstance(pattern, ast.Name) and _is_done_already(replacement, node, scene):
+        return
     variables = scene.variables(node) if free else {}
     choices = [
         [name for name, value in variables.items() if _is_of(word, value, name, scene)]
@@ -114,6 +122,14 @@ def rewritten(rule: str, node: Any, scene: Scene) -> Iterator[Repair]:
         if isinstance(getattr(node, "ctx", None), ast.Store):  # It is still assigned to.
             change = {node: with_fields(change[node](), ctx=ast.Store())}
         yield Repair(change, (rule, names), cost, is_certain=rule.endswith("!"))
+
+
+def _is_done_already(wrapper: ast.expr, node: Any, scene: Scene) -> bool:
+    """Whether the node has that function or an index already. A second would only undo it."""
+    if isinstance(wrapper, ast.Subscript):
+        return getattr(scene.parents[node], "slice", node) is not node
+    name = getattr(getattr(wrapper, "func", None), "attr", "")
+    return bool(name) and any(call_parts(x, scene)[0] == name for x in (node, scene.parents[node]))
 
 
 class Outline(NamedTuple):
@@ -210,7 +226,8 @@ def _word_matches(word: str, node: Any, scene: Scene, bound: dict[str, Any]) -> 
         number = node.value if isinstance(node, ast.Constant) else None
         return isinstance(number, int | float) and _LITERALS[word][0] < number < _LITERALS[word][1]
     # A fixed number is not worth a root or a sum.
-    is_fixed = isinstance(node, ast.Constant) and word in ("Value", "Float", "Positive")
+    is_a_number = isinstance(getattr(node, "operand", node), ast.Constant)
+    is_fixed = is_a_number and word in ("Value", "Float", "Positive", "Share", "Signed")
     if (key := (word, node)) not in scene.kinds:
         # In a loop, a value need not be negative on the first pass.
         values = scene.values.get(node, ()) if word == "Signed" else [value]

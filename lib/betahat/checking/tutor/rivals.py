@@ -15,10 +15,11 @@ from typing import Any, NamedTuple
 
 from betahat.checking.tutor.edits import Edit, Slip, changed
 from betahat.checking.tutor.program import span_of
-from betahat.checking.tutor.search import Version, counts_from_the_end
 from betahat.checking.tutor.slips import SLIPS, edits_of
 from betahat.checking.tutor.steps import equal_nodes
 from betahat.checking.tutor.trials import Trials
+from betahat.checking.tutor.tricks import has_a_tricks_values
+from betahat.checking.tutor.versions import Version
 
 _SECONDS, _OVERTIME = 0.1, 0.06
 _DEAREST, _MOST = 2.6, 3
@@ -86,8 +87,18 @@ def _weighed(version: Version, place: int, trials: Trials) -> Version:
     version, *others = sorted(effects, key=effects.__getitem__)
     best, edits = version.edits[place], list(version.edits)
     rivals = (x.edits[place] for x in others if effects[x].rivals(effects[version]))
-    edits[place] = replace(best, rival=next((x for x in rivals if _apart(x, best)), None))
+    rival = next((each for each in rivals if _apart(each, best)), None)
+    spoils = effects[version].undoes_a_step and _spoils(best, before, version.tree, trials)
+    edits[place] = replace(best, rival=rival, spoils=spoils)
     return replace(version, edits=tuple(edits))
+
+
+def _spoils(edit: Edit, before: Steps, tree: ast.Module, trials: Trials) -> bool:
+    """Whether a loose edit reaches into the working of a step, which is then nowhere to be had."""
+    is_the_value = edit.node is getattr(edit.scene.statement(edit.node), "value", None)
+    if is_the_value or edit.slip.is_narrow or edit.slip.is_a_guess or edit.is_stand_in:
+        return False
+    return any(before[step] and not nodes for step, nodes in _steps_in(tree, trials).items())
 
 
 def _drops_a_variable(edit: Edit) -> bool:
@@ -106,7 +117,8 @@ def _alternatives(
     for edit in sorted(edits_of(trials.scene(tree, at), slips), key=lambda each: each.cost):
         if edit.cost > _DEAREST or not left:
             return
-        is_plain = edit.node in edit.scene.sizes
+        # Of an edit at several places, the one that is shown would not do by itself.
+        is_plain = edit.node in edit.scene.sizes or len(edit.repair.change) > 1
         if is_plain or span_of(edit.node) in taken or (new := changed(tree, edit)) is None:
             continue
         result = trials.result(new, at)
@@ -114,10 +126,11 @@ def _alternatives(
             is_same = result.is_right and not trials.first_failure(new)
         else:
             is_same = version.listed is trials.listed_mistake(new, at, result)
-        if is_same and not counts_from_the_end(new, at, trials):
+        other = replace(version, tree=new, edits=(*edits[:place], edit, *edits[place + 1 :]))
+        if is_same and not has_a_tricks_values(other, trials):
             left -= 1
             taken.add(span_of(edit.node))
-            yield replace(version, tree=new, edits=(*edits[:place], edit, *edits[place + 1 :]))
+            yield other
 
 
 def _steps_in(tree: ast.Module, trials: Trials) -> Steps:

@@ -53,7 +53,7 @@ class Scene:
             yield (node := self.parents[node])
 
     def part_of(self, field: str, node: ast.AST) -> Any:
-        """The nearest expression round a node that is a loop's ``iter``, or among ``keys``."""
+        """The ``iter``, the ``slice`` or the one of ``keys`` that a node is in, if any."""
         return self._parts[field].get(node)
 
     def statement(self, node: ast.AST) -> ast.stmt:
@@ -94,6 +94,19 @@ class Scene:
                     waiting += self._setters[each.id]
         return found
 
+    def setting(self, names: set[str], near: Any) -> list[Any]:
+        """The statements that set one of these variables, in the function of the node ``near``."""
+        return self._naming(names, ast.Store, near)
+
+    def reading(self, names: set[str], near: Any) -> list[Any]:
+        """The statements that read one of them."""
+        return self._naming(names, ast.Load, near)
+
+    def _naming(self, names: set[str], context: type, near: Any) -> list[Any]:
+        found = (x for x in self.nodes if isinstance(x, ast.Name) and isinstance(x.ctx, context))
+        own = (x for x in found if x.id in names and vars(x)["owner"] == near.owner)
+        return list(dict.fromkeys(map(self.statement, own)))
+
     def is_only_use(self, node: Any) -> bool:
         """Whether it is the one read of a variable that one plain assignment sets."""
         setters = self._setters[node.id] if isinstance(node, ast.Name) else []
@@ -102,6 +115,13 @@ class Scene:
         return (
             is_plain and self._bound.get((node.owner, node.id), 0) > 0 and self._reads[node.id] == 1
         )
+
+    def user_of(self, node: Any) -> Any:
+        """The node that takes a value: its parent, or that of the one use of its variable."""
+        names = names_set_by(parent := self.parents[node])
+        uses = (x for x in self.nodes if isinstance(x, ast.Name) and isinstance(x.ctx, ast.Load))
+        only = (each for each in uses if each.id in names and self.is_only_use(each))
+        return next((self.parents[each] for each in only), parent) if names else parent
 
     def is_set_before(self, name: str, statement: Any) -> bool:
         return self._bound.get((statement.owner, name), statement.lineno) < statement.lineno
@@ -132,9 +152,10 @@ class Scene:
     def _parts(self) -> dict[str, dict[ast.AST, ast.AST]]:
         keys = (key for each in self.nodes for key in getattr(each, "keys", ()) if key)
         looped = (each.iter for each in self.nodes if hasattr(each, "iter"))
+        indices = (each.slice for each in self.nodes if isinstance(each, ast.Subscript))
         return {
             field: {part: whole for whole in wholes for part in ast.walk(whole)}
-            for field, wholes in [("keys", keys), ("iter", looped)]
+            for field, wholes in [("keys", keys), ("iter", looped), ("slice", indices)]
         }
 
     @cached_property

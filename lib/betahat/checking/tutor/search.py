@@ -4,53 +4,26 @@ import ast
 import heapq
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count
-from numbers import Integral
 from time import thread_time
 from typing import Any
 
-from betahat.checking.exercise import Mistake
-from betahat.checking.tutor.edits import Edit, Repair, Slip, changed
+from betahat.checking.tutor.edits import Edit, Slip, changed
 from betahat.checking.tutor.nearness import likely_pairs
 from betahat.checking.tutor.program import span_of
-from betahat.checking.tutor.rewrites import expression
 from betahat.checking.tutor.scene import Scene
 from betahat.checking.tutor.slips import edits_of
-from betahat.checking.tutor.slips.blocks import target_of
 from betahat.checking.tutor.steps import equal_nodes, stand_ins
-from betahat.checking.tutor.trials import Result, Trials
+from betahat.checking.tutor.trials import Trials
+from betahat.checking.tutor.tricks import builds_on, is_a_trick, is_loose
+from betahat.checking.tutor.versions import Version
 
 _MOST_EDITS = 6
 # The priorities at which the single edits tried so far are paired up, and stand-ins are tried.
 _PAIRING, _STANDING_IN = (1.4, 2.0, 2.7), 1.75
 # A step that stands in for more expressions than this may hide two slips that have names.
 _NARROW, _FEW_WAYS = 8, 4
-_LIKELY_BESIDE_A_STEP = 2.0
-
-
-@dataclass(eq=False)
-class Version:
-    """A program after some edits, and how it fares on the case ``at``: one that it fails, if any.
-
-    ``listed`` is the exercise's own mistake that it behaves like.
-    """
-
-    tree: ast.Module
-    at: int
-    result: Result
-    edits: tuple[Edit, ...] = ()
-    parent: "Version | None" = None
-    listed: Mistake | None = None
-    doubt: float = 0
-    scene: Scene | None = None
-    children: list["Version"] = field(default_factory=list)
-
-    @property
-    def slips(self) -> int:
-        """How many mistakes it has mended, less those beyond doubt."""
-        return len({each.name for each in self.edits if not each.repair.is_certain})
 
 
 class Search:
@@ -173,7 +146,7 @@ class Search:
 
     def _try_both(self, one: Version, other: Version) -> Version | None:
         # An edit inside another's node can only be made second.
-        if _builds_on(one.edits[-1], other.edits[-1]):
+        if builds_on(one.edits[-1], other.edits[-1]):
             return None
         after = self._after(one, other.edits[-1]) or self._after(other, one.edits[-1])
         return after if after and after.result.is_right else None
@@ -185,34 +158,7 @@ class Search:
         if result.is_right:
             at, result = self.trials.first_failure(tree) or (at, result)
         after = Version(tree, at, result, (*version.edits, edit), version)
-        is_a_trick = result.is_right and (
-            counts_from_the_end(tree, at, self.trials) or self._mends_its_own_harm(after)
-        )
-        return None if is_a_trick or (result.is_right and self._is_loose(after)) else after
-
-    def _is_loose(self, version: Version) -> bool:
-        """Whether it fares just the same with a much larger value than its last edit gives."""
-        edit, parent = version.edits[-1], version.parent
-        if not edit.slip.is_of_size or not parent:
-            return False
-        change = {
-            node: expression("x * (2 + x * x)", x=edit.repair.new(node))
-            for node in edit.repair.change
-        }
-        if (tree := changed(parent.tree, replace(edit, repair=Repair(change)))) is None:
-            return False
-        if version.result.is_right:
-            return not self.trials.first_failure(tree)
-        result = self.trials.result(tree, version.at)
-        return self.trials.listed_mistake(tree, version.at, result) is version.listed
-
-    def _mends_its_own_harm(self, version: Version) -> bool:
-        """Whether one of two doubtful edits, by itself, spoils a result that was often right."""
-        tree, right_results = self.trials.program.tree, self.trials.right_results
-        unsure = [each for each in version.edits if not each.repair.is_certain]
-        sound = {at for at, n in right_results(tree).items() if n > 1} if unsure[1:] else set()
-        alone = filter(None, (changed(tree, edit) for edit in unsure if sound))
-        return any(not sound.issubset(right_results(each)) for each in alone)
+        return None if result.is_right and is_a_trick(after, self.trials) else after
 
     def _consider(self, parent: Version, version: Version) -> None:
         """Queue a version that still fails, by how much nearer it looks."""
@@ -231,7 +177,7 @@ class Search:
             return
         # Edits that agree on this case, as a new sign and an absolute value do, differ on others.
         version.listed = self.trials.listed_mistake(version.tree, version.at, result)
-        if version.listed and self._is_loose(version):
+        if version.listed and is_loose(version, self.trials):
             return
         is_new = not self._ways[mark] if version.listed else mark not in self._seen
         if version.listed and (is_new or edit.cost < 2 or edit.slip.is_a_removal):
@@ -298,7 +244,7 @@ class Search:
         edits = [*edits_of(scene), *stand_ins(scene, steps, right)]
         sure = [x for x in edits if x.repair.is_certain and x.slip.comes_first]
         for edit in sure or edits:
-            if any(_builds_on(edit, earlier) for earlier in version.edits):
+            if any(builds_on(edit, earlier) for earlier in version.edits):
                 continue
             if isinstance(edit.node, ast.stmt) or not focus.isdisjoint(edit.repair.change):
                 edit.cost += (edit.node in sound) + 0.5 * (span_of(edit.node) in mended)
@@ -306,55 +252,3 @@ class Search:
                 edit.cost += 2 * (not failed and edit.identity in self._harmful)
                 edit.cost += edit.node in scene.sizes and edit.cost > 1.5
                 yield edit
-
-
-def _builds_on(edit: Edit, earlier: Edit) -> bool:
-    """Whether the two could pass together without either being the student's slip."""
-    if earlier.repair.is_certain:  # The second would only mend a wrong guess at a name.
-        guessed = {span_of(each) for each in earlier.repair.change if type(each) is ast.Name}
-        is_other = edit.name != earlier.name
-        return is_other and guessed.issuperset(map(span_of, edit.repair.change))
-    if edit.is_stand_in or earlier.is_stand_in:  # One can make room for the other.
-        statements = (span_of(each.scene.statement(each.node)) for each in (edit, earlier))
-        return min(edit.cost, earlier.cost) > _LIKELY_BESIDE_A_STEP or len(set(statements)) == 1
-    slips = edit.slip, earlier.slip
-    if any(x.drops_a_line for x in slips) and not any(x.is_narrow for x in slips):
-        return True
-    if _turns_back(edit, earlier) or _turns_back(earlier, edit):
-        return True
-    # A second edit of the line may only put back what was taken.
-    if earlier.slip.is_a_removal and edit.name != earlier.name:
-        return edit.node.lineno == earlier.node.lineno and not earlier.scene.error
-    # What an edit adds to a block stands where the block does.
-    is_a_block = isinstance(earlier.node, ast.For | ast.While | ast.If)
-    return is_a_block and span_of(edit.node) == span_of(earlier.node)
-
-
-def _turns_back(edit: Edit, other: Edit) -> bool:
-    """Whether both can cancel a slip, and it works on the variable that the other changes."""
-    name = target_of(other.scene.statement(other.node))
-    is_on_it = name and any(getattr(each, "id", "") == name for each in ast.walk(edit.node))
-    return bool(is_on_it) and edit.slip.can_cancel and other.slip.can_cancel
-
-
-def counts_from_the_end(tree: ast.Module, at: int, trials: Trials) -> bool:
-    """Whether a version works by a trick: a position that its edits have made negative."""
-    if not any(isinstance(each, ast.Subscript) for each in ast.walk(tree)):
-        return False
-    after = _lowest_positions(trials.scene(tree, at))
-    if min(after.values(), default=0) >= 0:
-        return False
-    before = _lowest_positions(trials.scene(trials.program.tree, at))
-    return any(position < 0 <= before.get(span, -1) for span, position in after.items())
-
-
-def _lowest_positions(scene: Scene) -> dict[object, int]:
-    """For each index that is worked out, by where it stands, the lowest value that it had."""
-    found: dict[object, int] = {}
-    for node in (each for each in scene.nodes if isinstance(each, ast.Subscript)):
-        indices = getattr(node.slice, "elts", [node.slice])
-        values = (x for index in indices for x in scene.values.get(index, ()))
-        positions = [each for each in values if isinstance(each, Integral)]
-        if positions and any(isinstance(each, ast.Name) for each in ast.walk(node.slice)):
-            found[span_of(node)] = min(map(int, positions))
-    return found

@@ -98,15 +98,21 @@ def stand_ins(scene: Scene, steps: dict[str, Any], right: dict[str, list[Any]]) 
 
 
 def _fits_only_by_chance(node: Any, scene: Scene, right: dict[str, list[Any]]) -> bool:
-    """An argument, a variable with another step, one pass's piece, or a value to start from."""
+    """An argument, another step, one pass's piece, or a value to start from."""
     if isinstance(node, ast.Name) and scene.is_argument(node):
         return True
     statement = scene.statement(node)
-    if _is_built_on(target_of(statement), statement, scene):
+    if any(_is_built_on(name, statement, scene) for name in _plain_targets(statement)):
         return True
-    if isinstance(node, ast.Name) and any(node in nodes for nodes in right.values()):
+    if any(node in nodes for nodes in right.values()):
         return True
     return len({signature(each) for each in scene.values.get(node, ())}) > 1
+
+
+def _plain_targets(statement: ast.stmt) -> set[str]:
+    """The variables that it sets as a whole."""
+    is_several = ast.Tuple in map(type, getattr(statement, "targets", ()))
+    return names_set_by(statement) if is_several else {target_of(statement)}
 
 
 def _is_built_on(name: str, statement: ast.stmt, scene: Scene) -> bool:

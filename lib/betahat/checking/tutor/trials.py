@@ -91,6 +91,10 @@ class Trials:
         steps = self._signatures(at).intersection(map(signature, limit.variables.values()))
         return Result(value, error, False, numbers, limit.line, steps - {None}, limit.lines)
 
+    def has_the_values(self, at: int, result: Result) -> bool:
+        """Whether it is right, but perhaps for changing its arguments."""
+        return agree(result.value, self.expected(at), self.exercise.tolerance)
+
     def first_failure(self, tree: ast.Module) -> tuple[int, Result] | None:
         """A case that it gets wrong, a typical one if possible."""
         for at in self.order:
@@ -125,7 +129,7 @@ class Trials:
             try:
                 if all(
                     agree(self.result(tree, each).value, self._tidied(gives, each), tolerance)
-                    for each in self.order[:-_LARGEST:2]
+                    for each in self.order[:-_LARGEST]
                 ):
                     return mistakes[row]
             except Exception:  # A wrong formula can fail in any way.

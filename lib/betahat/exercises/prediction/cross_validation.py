@@ -144,7 +144,7 @@ CV_SUMMARY = Function(
             "Your second value says how much single folds vary. Their mean varies less.",
         ),
         Mistake(
-            "no root of K",
+            "a standard error √K times too small",
             lambda e: (e.mean(), e.std(ddof=1) / len(e)),
             "Averaging K values divides their variance by K. What does it do to their deviation?",
         ),

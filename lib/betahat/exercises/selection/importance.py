@@ -73,8 +73,8 @@ SHUFFLE_IMPORTANCE = Function(
         Mistake(
             "nothing changes",
             lambda X, y, b, j, order: 0.0,
-            "This is always 0, as when both errors come from one array. Writing new = X gives X a "
-            "second name; X.copy() makes a second array.",
+            "This is always 0, so both errors come from the same values. Print the column before "
+            "and after your shuffle. Is it reordered, and in a copy?",
         ),
         Mistake(
             "b refitted",

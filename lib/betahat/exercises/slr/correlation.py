@@ -74,7 +74,7 @@ CLOCK_SXX = Function(
     steps=lambda x: {"the deviations": centre(x)},
     inputs=_clock_readings,
     # The shortcut is right on these, which tells it from an answer that is always 0.
-    examples=[([1, 2, 3, 4],), ([2, 2, 5, 5, 5],)],
+    examples=[([1, 2, 3, 4],), ([2, 2, 5, 5, 5],), ([999_997, 999_999, 1e6, 1_000_004],)],
     mistakes=[
         Mistake(
             "shortcut lost to rounding",

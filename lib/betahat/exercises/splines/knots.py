@@ -60,6 +60,10 @@ LOO_BY_DF = Function(
         "the leave-one-out errors": (y - H @ y) / (1 - np.diag(H)),
     },
     inputs=_candidates,
+    # The chapter's times have ties, which count in the quantiles and are left out one at a time.
+    examples=[
+        ([0, 1, 1, 1, 1, 2, 4, 4, 5, 7, 8], [2, 5, 3, 6, 4, 9, 1, 3, -2, 0, 4], np.array([3, 2]))
+    ],
     tolerance=1e-5,
     refuses=READY_MADE,
     allows=names_of(natural_basis, quantile_knots),

@@ -4,6 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from numbers import Integral
 from typing import Any
 
 from betahat.checking.tutor.edits import Edit, Repair, Rule, Slip
@@ -14,6 +15,7 @@ from betahat.checking.tutor.slips import arrays, brackets, formulas, loops, name
 _KINDS = (loops, statements, names, brackets, arrays, formulas)
 SLIPS = tuple(slip for kind in _KINDS for slip in kind.SLIPS)
 _OF_NAMES_AND_LOOPS = {*names.SLIPS, *loops.SLIPS}
+_OF_A_SIZE = ("len", "zeros_like", "ones_like", "empty_like")
 
 
 def edits_of(scene: Scene, slips: tuple[Slip, ...] = SLIPS) -> Iterator[Edit]:
@@ -25,7 +27,8 @@ def edits_of(scene: Scene, slips: tuple[Slip, ...] = SLIPS) -> Iterator[Edit]:
             for repair in repairs:
                 edit = Edit(slip, node, scene, repair, slip.cost + repair.cost)
                 yield edit
-                if repair.key:
+                # To change every use of a value is to change what it means, which mends by chance.
+                if repair.key and (slip.habit or slip.is_narrow or slip.is_a_guess):
                     for text in [None] * slip.habit + [scene.program.quote(node)]:
                         alike[id(slip), repair.key, text].append(edit)
                     if isinstance(node, ast.Name):
@@ -49,8 +52,9 @@ def _rules_at(node: Any, scene: Scene, slips: tuple[Slip, ...]) -> list[tuple[Sl
     looped, parent = scene.part_of("iter", node), scene.parents[node]
     # A list that is written out can hold whole formulas.
     is_a_range = looped and not (isinstance(looped, ast.List | ast.Tuple) and _reads(node))
-    is_counted = isinstance(node, ast.Name) and call_parts(parent, scene)[0] == "len"
-    if is_a_range or is_counted:
+    is_sized = isinstance(node, ast.Name) and call_parts(parent, scene)[0] in _OF_A_SIZE
+    is_a_position = scene.part_of("slice", node) and isinstance(scene.value(node), Integral)
+    if is_a_range or is_sized or is_a_position:
         return [(slip, rule) for slip, rule in rules if _may_pick(slip)]
     return rules
 

@@ -12,8 +12,9 @@ from betahat.checking.verdict import Diagnosis
 
 _TAKE_AN_AXIS = """
     sum mean std var max min median argmin argmax norm cumsum average sort delete concatenate append
-    nansum nanmean nanstd nanvar nanmedian quantile percentile any all diff
+    nansum nanmean nanstd nanvar nanmedian quantile percentile any all diff flip
 """
+_PICKS_BY_POSITION = "Integers pick by position, so these pick the first two entries each time."
 
 
 def instead(*groups: str) -> Any:
@@ -45,7 +46,7 @@ def _axis(node: Any, scene: Scene) -> Iterator[Repair]:
     if name in _TAKE_AN_AXIS.split() and arguments:
         value = scene.value(arguments[0])
         if dimensions(value) == 2 or isinstance(value, list) or node.keywords:
-            yield from _option(node, scene, "axis", [0, 1, None])
+            yield from _option(node, scene, "axis", [0, 1])
 
 
 def _divisor(node: Any, scene: Scene) -> Iterator[Repair]:
@@ -93,6 +94,11 @@ def _from_math(node: Any, scene: Scene) -> Iterator[Repair]:
         yield Repair({node: expression(f"np.{name}")}, "math", is_certain=is_refused)
 
 
+def _solved_alone(node: Any, scene: Scene) -> Iterator[Repair]:
+    if call_parts(node, scene)[0] == "solve" and len(node.args) == 1 and not node.keywords:
+        yield Repair({node: expression("np.linalg.inv(x)", x=node.args[0])}, "inv", is_certain=True)
+
+
 def _transposed(node: Any, scene: Scene) -> Iterator[Repair]:
     """Where only its size or a part is read, it is that choice which is wrong."""
     if dimensions(scene.value(node)) == 2:
@@ -104,7 +110,8 @@ def _transposed(node: Any, scene: Scene) -> Iterator[Repair]:
 
 def _as_a_column(*, beside_a_vector: bool) -> Any:
     def rule(node: Any, scene: Scene) -> Iterator[Repair]:
-        if dimensions(scene.value(node)) == 1:
+        is_an_operand = isinstance(scene.parents[node], ast.BinOp | ast.Compare | ast.AugAssign)
+        if is_an_operand and dimensions(scene.value(node)) == 1:
             others = (x for x in ast.iter_child_nodes(scene.parents[node]) if x is not node)
             if beside_a_vector == any(dimensions(scene.value(x)) == 1 for x in others):
                 yield from rewritten("Vector -> Vector[:, None]", node, scene)
@@ -117,13 +124,39 @@ def _as_a_mask(node: Any, scene: Scene) -> Iterator[Repair]:
     is_logic = isinstance(getattr(parent, "op", None), ast.Invert | ast.BitAnd | ast.BitOr)
     is_index = node is getattr(parent, "slice", None) or isinstance(parent, ast.Tuple)
     if isinstance(node, ast.Name) and (is_logic or is_index):
+        remark = _PICKS_BY_POSITION if is_index else "`~`, `&` and `|` work on an integer's bits."
         for repair in rewritten("Flags -> Flags == 1", node, scene):
-            yield Repair(repair.change, "mask")
+            yield Repair(repair.change, "mask", remark=remark)
+
+
+def _diagonal(node: Any, scene: Scene) -> Iterator[Repair]:
+    """A vector becomes a matrix only to be a factor or a term."""
+    is_an_operand = isinstance(scene.parents[node], ast.BinOp | ast.Assign)
+    if dimensions(scene.value(node)) == 2 or (is_an_operand and scene.values.get(node)):
+        yield from rewritten("Array -> np.diag(Array)", node, scene)
+
+
+def _reordered(node: Any, scene: Scene) -> Iterator[Repair]:
+    """To reverse the columns that are passed in would only undo a later reversal."""
+    if dimensions(scene.value(node)) == 2 and not (
+        isinstance(node, ast.Name) and scene.is_argument(node)
+    ):
+        yield from rewritten("Matrix -> Matrix[:, ::-1]", node, scene)
+
+
+def _aligned(node: Any, scene: Scene) -> Iterator[Repair]:
+    parent = scene.parents[node]
+    is_stored = ast.Subscript in map(type, getattr(parent, "targets", ()))
+    if (is_stored and node is parent.value) or isinstance(parent, ast.BinOp):
+        yield from rewritten("Series -> Series.to_numpy()", node, scene)
 
 
 def _as_floats(node: Any, scene: Scene) -> Iterator[Repair]:
     """An array of integers that is given a name, and so may be written into."""
-    is_named = isinstance(scene.parents.get(node), ast.Assign)
+    parent = scene.parents[node]
+    is_named = isinstance(
+        scene.parents[parent] if type(parent) is ast.Tuple else parent, ast.Assign
+    )
     if is_named and dimensions(scene.value(node)) and scene.value(node).dtype.kind in "iub":
         yield Repair(
             {node: expression("np.asarray(x, float)", x=node)},
@@ -222,6 +255,15 @@ SLIPS = [
     ),
     Slip(
         Diagnosis(
+            "solve for an inverse",
+            "`np.linalg.solve(A, b)` needs a right-hand side. The inverse is `np.linalg.inv(A)`.",
+        ),
+        [_solved_alone],
+        cost=0.3,
+        habit=True,
+    ),
+    Slip(
+        Diagnosis(
             "the axis wrong or missing",
             "`axis=0` runs down the rows, and `axis=1` across the columns. "
             "Which does this call need, and what does it do if it is given neither?",
@@ -315,7 +357,6 @@ SLIPS = [
             "Array -> Array[~Mask]",
             "Array -> Array[Integers == Whole]?",
             "Matrix[A] -> Matrix[A, A]",
-            "Matrix -> Matrix[0, 1]?",
             "Array -> Array[0]?",
             "Array -> Array[1]?",
             "Array -> Array[1:]?",
@@ -364,6 +405,27 @@ SLIPS = [
         Diagnosis("the optimiser's whole report", "The values that it found are in its `.x`."),
         ["Solution -> Solution.x"],
         cost=0.5,
+    ),
+    Slip(
+        Diagnosis(
+            "a label for a position",
+            "Square brackets look a Series up by its labels, which stay with their values when it "
+            "is sorted or cut. `.iloc` counts positions.",
+        ),
+        ["Series[Whole] -> Series.iloc[Whole]"],
+        cost=1,
+        habit=True,
+        is_python=True,
+    ),
+    Slip(
+        Diagnosis(
+            "lined up by label",
+            "pandas pairs the rows of a Series with others by their labels, whatever order they "
+            "are in. `.to_numpy()` leaves the labels behind.",
+        ),
+        [_aligned],
+        cost=1,
+        is_python=True,
     ),
     Slip(
         Diagnosis(
@@ -443,8 +505,7 @@ SLIPS = [
     Slip(
         Diagnosis(
             "0 and 1 used as a mask",
-            "An array of integers picks by position, so 0s and 1s pick the first two entries "
-            "again and again. A mask is True and False: compare with `==`.",
+            "A mask is True and False, and 0s and 1s do not act like one. Compare with `==`.",
         ),
         [_as_a_mask, "A[1 - Flags] -> A[Flags == 0]"],
         cost=1,
@@ -454,6 +515,7 @@ SLIPS = [
     Slip(
         Diagnosis("the other rows", what_if("this mask is turned into its opposite.")),
         ["~Mask -> Mask", "Mask -> ~Mask"],
+        habit=True,
         cost=1.5,
         can_cancel=True,
     ),
@@ -623,7 +685,11 @@ SLIPS = [
             "the wrong array to start from",
             "`np.zeros` and `np.ones` fill every entry. The identity matrix is `np.eye`.",
         ),
-        [instead("zeros ones eye empty", "zeros_like ones_like"), "ones((A, A)) -> np.eye(A)"],
+        [
+            instead("zeros ones eye empty", "zeros_like ones_like"),
+            "ones((A, A)) -> np.eye(A)",
+            "eye(A) -> np.zeros((A, A))",
+        ],
         cost=1.6,
     ),
     Slip(
@@ -644,7 +710,7 @@ SLIPS = [
             "`np.diag` takes the diagonal out of a matrix, or makes a matrix from a vector. "
             "Does this need one of those?",
         ),
-        ["Array -> np.diag(Array)", "trace(Matrix) -> np.diag(Matrix)"],
+        [_diagonal, "trace(Matrix) -> np.diag(Matrix)"],
         cost=1.9,
     ),
     Slip(
@@ -654,7 +720,7 @@ SLIPS = [
                 "these are sorted or reversed. In which order do they come, and which is needed?"
             ),
         ),
-        ["Vector -> np.sort(Vector)", "Vector -> Vector[::-1]", "Matrix -> Matrix[:, ::-1]"],
+        ["Vector -> np.sort(Vector)", "Vector -> Vector[::-1]", _reordered],
         in_a_range=True,
         cost=2.2,
     ),

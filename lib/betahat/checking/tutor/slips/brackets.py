@@ -183,6 +183,7 @@ SLIPS = [
             ),
         ),
         [_add_brackets],
+        part="bracket",
         comes_first=True,
         cost=1,
         habit=True,

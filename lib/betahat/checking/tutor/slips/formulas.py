@@ -15,7 +15,8 @@ from betahat.checking.verdict import Diagnosis
 
 _OPPOSITES = [(ast.Lt, ast.Gt), (ast.LtE, ast.GtE), (ast.Eq, ast.NotEq)]
 _OPPOSITES += [(ast.Lt, ast.GtE), (ast.LtE, ast.Gt)]
-_ON_THE_LINE = [(ast.Lt, ast.LtE), (ast.Gt, ast.GtE), (ast.Eq, ast.LtE), (ast.Eq, ast.GtE)]
+_ON_THE_LINE = [(ast.Lt, ast.LtE), (ast.Gt, ast.GtE)]
+_OR_BEYOND = [(ast.Eq, ast.LtE), (ast.Eq, ast.GtE)]
 _ONE_TOO_MANY = ["Whole - 1 -> Whole", "Whole + 1 -> Whole"]
 _ONE_TOO_MANY += ["Integers - 1 -> Integers", "Integers + 1 -> Integers"]
 _BY_ONE = [
@@ -33,8 +34,6 @@ _TOTALS = [
     "Array -> np.sum(Array)",
     "Array -> np.mean(Array)",
     "Mask -> np.sum(Mask)",
-    "Matrix -> np.sum(Matrix, axis=0)",
-    "Matrix -> np.mean(Matrix, axis=0)",
     "List -> np.mean(List)",
     "List -> np.sum(List)",
 ]
@@ -48,8 +47,11 @@ def _by_one(node: Any, scene: Scene) -> Iterator[Repair]:
     if isinstance(node, ast.Constant) and isinstance(operator, ast.Mult | ast.Div):
         return  # A factor is no count.
     targets = getattr(scene.parents[node], "targets", ())
-    if isinstance(node, ast.Constant) and any(isinstance(x, ast.Subscript) for x in targets):
+    is_an_entry = isinstance(scene.parents[node], ast.List) and type(node) is not ast.Name
+    if is_an_entry or (isinstance(node, ast.Constant) and ast.Subscript in map(type, targets)):
         return  # Nor is a number that is written into an array.
+    if isinstance(scene.parents[node], ast.UnaryOp):
+        return  # The -1 is changed as a whole.
     helpers = [each for each in scene.ancestors(node) if isinstance(each, ast.FunctionDef)][:-1]
     if any(getattr(node, "id", None) == x.arg for each in helpers for x in each.args.args):
         return  # A helper's parameter is better changed where the helper is called.
@@ -58,6 +60,8 @@ def _by_one(node: Any, scene: Scene) -> Iterator[Repair]:
     for rule in rules:
         for repair in rewritten(rule, node, scene):
             repair.remark = _on_positions(node, scene)
+            if isinstance(node, ast.Constant):  # Another number is no more code than this one.
+                repair.change = {node: ast.Constant(scene.value(node) + (1 if "+" in rule else -1))}
             # A 1 that they wrote is likelier to be wrong than to need another that cancels it.
             repair.cost -= 0.1 * (rule in _ONE_TOO_MANY)
             yield repair
@@ -66,6 +70,8 @@ def _by_one(node: Any, scene: Scene) -> Iterator[Repair]:
 def _on_positions(node: Any, scene: Scene) -> str:
     while isinstance(parent := scene.parents[node], ast.BinOp | ast.UnaryOp | ast.Tuple):
         node = parent
+    if ".loc[" in scene.program.quote(scene.statement(node)):
+        return "A slice of `.loc` includes its end." * isinstance(parent, ast.Slice)
     is_a_range = any(call_parts(x, scene)[0] in ("range", "arange") for x in (node, parent))
     if is_a_range or isinstance(parent, ast.Slice):
         return "Positions start at 0, and a `range` or a slice stops just before its end."
@@ -74,11 +80,11 @@ def _on_positions(node: Any, scene: Scene) -> str:
 
 def _added_up(node: Any, scene: Scene) -> Iterator[Repair]:
     """A total would only take the place of a median or the like, or of `any` in a test."""
-    if isinstance(value := scene.value(node), np.ndarray | list | range):
+    if isinstance(scene.value(node), np.ndarray | list | range):
         parent = scene.parents[node]
         call = scene.parents[parent] if isinstance(parent, ast.Attribute) else parent
         name, arguments = call_parts(call, scene)
-        is_summed = name in _SUMMARIES and arguments == [node] and dimensions(value) != 2
+        is_summed = name in _SUMMARIES and arguments == [node]
         if not (is_summed or node is getattr(parent, "test", None)):
             yield from (each for rule in _TOTALS for each in rewritten(rule, node, scene))
 
@@ -93,6 +99,29 @@ def _root(node: Any, scene: Scene) -> Iterator[Repair]:
             yield Repair({node: expression("np.sqrt(x)", x=node)}, "root", -0.4)
         else:
             yield from rewritten("Positive -> np.sqrt(Positive)", node, scene)
+
+
+def _square(node: Any, scene: Scene) -> Iterator[Repair]:
+    """Under a logarithm, a square would only stand for a factor of 2."""
+    if scene.values.get(node) and call_parts(scene.user_of(node), scene)[0] != "log":
+        yield from rewritten("Value -> Value ** 2", node, scene)
+
+
+def _centred(node: Any, scene: Scene) -> Iterator[Repair]:
+    """Only a variable in a sum of squares or products. Elsewhere it makes up for other slips."""
+    if isinstance(node, ast.Name):
+        operator = getattr(parent := scene.parents[node], "op", None)
+        is_a_factor = isinstance(operator, ast.Mult | ast.Pow) or (
+            isinstance(operator, ast.MatMult) and dimensions(scene.value(node)) == 1
+        )
+        if is_a_factor or call_parts(parent, scene)[0] in ("dot", "norm", "square"):
+            yield from rewritten("Floats -> Floats - Floats.mean(axis=0)", node, scene)
+
+
+def _other_logic(node: Any, scene: Scene) -> Iterator[Repair]:
+    if isinstance(node, ast.BoolOp):
+        other = ast.Or() if isinstance(node.op, ast.And) else ast.And()
+        yield Repair({node: with_fields(node, op=other)})
 
 
 def _absolute_value(node: Any, scene: Scene) -> Iterator[Repair]:
@@ -122,7 +151,8 @@ def _other_branch(node: Any, scene: Scene) -> Iterator[Repair]:
 
 def _comparison(pairs: list[Any]) -> Any:
     def rule(node: Any, scene: Scene) -> Iterator[Repair]:
-        for pair in pairs if isinstance(node, ast.Compare) and len(node.ops) == 1 else ():
+        is_one_test = isinstance(node, ast.Compare) and len(node.ops) == 1
+        for pair in pairs if is_one_test and not isinstance(scene.value(node.left), str) else ():
             if (old := type(node.ops[0])) in pair:
                 new = pair[old is pair[0]]
                 yield Repair({node: with_fields(node, ops=[new()])}, pair)
@@ -139,6 +169,7 @@ SLIPS = [
         "a square root missing",
         what_if("this has its square root taken."),
         _root,
+        part="root",
         is_of_size=True,
         cost=1.6,
         is_plain=True,
@@ -146,7 +177,8 @@ SLIPS = [
     _slip(
         "a square missing",
         what_if("this is squared."),
-        "Value -> Value ** 2",
+        _square,
+        part="squar",
         is_of_size=True,
         cost=1.6,
         is_plain=True,
@@ -164,6 +196,7 @@ SLIPS = [
         what_if("this root is not taken."),
         "sqrt(A) -> A",
         "A ** 0.5 -> A",
+        part="root",
         cost=1.5,
         is_plain=True,
     ),
@@ -172,6 +205,7 @@ SLIPS = [
         what_if("this is not squared. Is it a square already?"),
         "A ** 2 -> A",
         "square(A) -> A",
+        part="squar",
         cost=1.5,
         is_plain=True,
     ),
@@ -179,6 +213,7 @@ SLIPS = [
         "an absolute value missing",
         what_if("the absolute value of this is taken. It can be negative."),
         _absolute_value,
+        part="absolute",
         cost=1.55,
         is_plain=True,
     ),
@@ -198,6 +233,7 @@ SLIPS = [
         "Both get rid of the sign, but they are not the same. Which does the formula have?",
         "abs(A) -> A ** 2",
         "A ** 2 -> np.abs(A)",
+        part="squar",
         cost=1.55,
         is_plain=True,
     ),
@@ -215,7 +251,7 @@ SLIPS = [
     _slip(
         "not centred",
         what_if("this is measured from its mean."),
-        "Floats -> Floats - Floats.mean(axis=0)",
+        _centred,
         cost=1.9,
     ),
     _slip(
@@ -227,6 +263,12 @@ SLIPS = [
         "log_or_exp(A) -> A",
         is_of_size=True,
         cost=2.5,
+    ),
+    _slip(
+        "an inverse too many",
+        what_if("this matrix is not inverted."),
+        "inv_or_pinv(Matrix) -> Matrix",
+        cost=1.6,
     ),
     _slip(
         "an inverse missing",
@@ -245,6 +287,7 @@ SLIPS = [
         what_if("a sign is changed here."),
         _other_sign,
         "-A -> A",
+        part="sign",
         cost=1.5,
         can_cancel=True,
         is_plain=True,
@@ -253,6 +296,7 @@ SLIPS = [
         "a minus missing",
         "A minus in front of this does it. Is one missing here, or in what this is made from?",
         "Value -> -Value",
+        part="sign",
         cost=2.5,
         can_cancel=True,
         is_plain=True,
@@ -261,6 +305,7 @@ SLIPS = [
         "a subtraction or its sign reversed",
         what_if("this subtraction is turned round, which changes its sign."),
         "A - B -> B - A",
+        part="sign",
         cost=1.4,
         can_cancel=True,
         is_plain=True,
@@ -292,7 +337,7 @@ SLIPS = [
     _slip(
         "the wrong operation",
         what_if("these two are combined by another operation."),
-        *(f"A {old} B -> A {new} B" for old, new in zip("+*-/&|", "*+/-|&", strict=True)),
+        *(f"A {old} B -> A {new} B" for old, new in zip("+*-/", "*+/-", strict=True)),
         "A * B -> A ** B",
         "A ** B -> A * B",
         "A ** B -> B ** A",
@@ -319,6 +364,7 @@ SLIPS = [
         what_if("this is one higher or one lower."),
         _by_one,
         is_a_count=True,
+        part="^divided by n$",
         cost=1.7,
         can_cancel=True,
         is_plain=True,
@@ -383,8 +429,9 @@ SLIPS = [
     _slip(
         "complement",
         what_if("1 minus this value takes its place."),
-        "Value -> 1 - Value",
+        "Share -> 1 - Share",
         "1 - A -> A",
+        part="sign",
         cost=2.5,
         can_cancel=True,
     ),
@@ -392,6 +439,7 @@ SLIPS = [
         "a term or factor too many",
         what_if("one of these two parts is left out. Is it counted twice?"),
         *(f"A {sign} B -> {part}" for sign in "+-*/@" for part in "AB"),
+        part="factor",
         cost=2.4,
         can_cancel=True,
         is_a_removal=True,
@@ -404,9 +452,7 @@ SLIPS = [
         "A @ B -> Matrix @ (A @ B)",
         "A @ B -> A @ Matrix @ B",
         "solve(A) -> Matrix @ solve(A)",
-        "Value -> Value + 1?",
-        "Value -> Value - 1?",
-        "Value -> 1 / Value?",
+        part="factor",
         is_of_size=True,
         cost=2.2,
         can_cancel=True,
@@ -428,6 +474,16 @@ SLIPS = [
     Slip(
         Diagnosis("the boundary case", "What should happen when the two sides are exactly equal?"),
         [_comparison(_ON_THE_LINE)],
+        habit=True,
+        cost=1.4,
+    ),
+    Slip(
+        Diagnosis(
+            "the wrong comparison",
+            "`==` holds for one value, and `<=` or `>=` for all on one side of it too. "
+            "Which values should pass this test?",
+        ),
+        [_comparison(_OR_BEYOND)],
         habit=True,
         cost=1.4,
     ),
@@ -458,6 +514,12 @@ SLIPS = [
         ["len(Mask) -> np.sum(Mask)"],
         cost=0.6,
         habit=True,
+    ),
+    Slip(
+        Diagnosis("and and or confused", "Must both of these hold, or is one enough?"),
+        [_other_logic, "Mask & Mask2 -> Mask | Mask2", "Mask | Mask2 -> Mask & Mask2"],
+        cost=1.2,
+        needs_proof=True,
     ),
     Slip(
         Diagnosis("any and all confused", "Must this hold for every entry, or is one enough?"),

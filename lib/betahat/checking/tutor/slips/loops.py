@@ -9,7 +9,7 @@ import numpy as np
 from betahat.checking.tutor.edits import Repair, Slip, what_if
 from betahat.checking.tutor.program import with_fields
 from betahat.checking.tutor.rewrites import call_parts, dimensions, expression
-from betahat.checking.tutor.scene import Scene
+from betahat.checking.tutor.scene import Scene, names_set_by
 from betahat.checking.tutor.slips.blocks import assignment, block_of, target_of
 from betahat.checking.verdict import Diagnosis
 
@@ -65,13 +65,18 @@ def _reset_in_loop(node: Any, scene: Scene) -> Iterator[Repair]:
 
 
 def _drifting(node: Any, scene: Scene) -> Iterator[Repair]:
-    if not _is_built_up(node, scene):
+    is_moving = isinstance(node, ast.Assign) and bool(_names_in(node.value))
+    if is_moving and not _is_built_up(node, scene):
         yield from _moved_before_the_loop(node, scene)
+
+
+def _names_in(node: ast.AST) -> set[str]:
+    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
 
 
 def _is_built_up(node: Any, scene: Scene) -> bool:
     """Whether it sets a variable to which another line adds something."""
-    return not scene.is_steady(target_of(node))
+    return isinstance(node, ast.Assign) and not all(map(scene.is_steady, names_set_by(node)))
 
 
 def _moved_before_the_loop(node: Any, scene: Scene) -> Iterator[Repair]:
@@ -90,15 +95,21 @@ def _variables_in(node: ast.Assign, scene: Scene) -> bool:
     """Whether its value depends on something that the loop sets."""
     names = (x for x in ast.walk(scene.loop(node) or node) if isinstance(x, ast.Name))
     changing = {each.id for each in names if isinstance(each.ctx, ast.Store)}
-    return any(getattr(each, "id", None) in changing for each in ast.walk(node.value))
+    return not changing.isdisjoint(_names_in(node.value))
 
 
 def _before_the_loop(node: Any, scene: Scene) -> Iterator[Repair]:
     block, at = block_of(node, scene)
     for loop in block[at + 1 :] if isinstance(node, ast.Assign) else ():
-        if isinstance(loop, _LOOPS):
+        if isinstance(loop, _LOOPS) and not isinstance(scene.value(node.value), Iterator):
             yield Repair({loop: with_fields(loop, body=[with_fields(node), *loop.body])})
             yield Repair({loop: with_fields(loop, body=[*loop.body, with_fields(node)])}, cost=0.1)
+
+
+def _used_up(node: Any, scene: Scene) -> Iterator[Repair]:
+    is_named = isinstance(scene.parents[node], ast.Assign) and target_of(scene.parents[node])
+    if is_named and isinstance(scene.value(node), Iterator):
+        yield Repair({node: expression("list(x)", x=node)})
 
 
 def _not_added(node: Any, scene: Scene) -> Iterator[Repair]:
@@ -111,11 +122,13 @@ def _not_added(node: Any, scene: Scene) -> Iterator[Repair]:
 
 def _ends_a_loop(name: str, scene: Scene) -> bool:
     """Whether a variable is compared with a tolerance."""
-    for test in (each for each in scene.nodes if isinstance(each, ast.Compare)):
-        limit = scene.value(test.comparators[0])
-        if getattr(test.left, "id", "") == name and type(limit) is float and 0 < limit < 0.01:
-            return True
-    return False
+    tests = (each for each in scene.nodes if isinstance(each, ast.Compare))
+    return any(getattr(x.left, "id", "") == name and _has_a_tolerance(x, scene) for x in tests)
+
+
+def _has_a_tolerance(test: ast.expr, scene: Scene) -> bool:
+    limits = (scene.value(each) for x in ast.walk(test) for each in getattr(x, "comparators", ()))
+    return any(type(each) is float and 0 < each < 0.01 for each in limits)
 
 
 def _no_position(node: Any, scene: Scene) -> Iterator[Repair]:
@@ -145,7 +158,9 @@ def _never_updated(node: Any, scene: Scene) -> Iterator[Repair]:
     first = {x.id: x for x in sorted(names, key=lambda x: -x.lineno)}
     carried = {name for name in changing if isinstance(first[name].ctx, ast.Load)}
     settings = {x.id for x in names if scene.is_argument(x) and dimensions(scene.value(x)) == 0}
-    for stale in dict.fromkeys(x.id for x in names if x.id not in {*changing, *settings}):
+    # What a loop round this one sets is not stale.
+    settings |= {name for each in ast.walk(scene.loop(node) or node) for name in _stored(each)}
+    for stale in dict.fromkeys(x.id for x in names if x.id not in settings):
         for fresh in (each for each in changing if each not in carried):
             if {stale, fresh} <= values.keys() and _is_like(values[stale], values[fresh]):
                 line = assignment(stale, expression(fresh))
@@ -153,6 +168,10 @@ def _never_updated(node: Any, scene: Scene) -> Iterator[Repair]:
                 for holder in holders:
                     change: Any = {holder: with_fields(holder, body=[*holder.body, line])}
                     yield Repair(change, place=f"{_in_the_loop(node)}, `{stale}` never changes.")
+
+
+def _stored(node: ast.AST) -> list[str]:
+    return [node.id] if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) else []
 
 
 def _in_the_loop(loop: ast.stmt) -> str:
@@ -164,7 +183,9 @@ def _is_like(a: Any, b: Any) -> bool:
 
 
 def _break_for_continue(node: Any, scene: Scene) -> Iterator[Repair]:
-    if isinstance(node, ast.Break | ast.Continue):
+    """Without its stopping test, a loop that converges passes whatever was wrong with that."""
+    test = getattr(scene.parents[node], "test", None)
+    if isinstance(node, ast.Break | ast.Continue) and not (test and _has_a_tolerance(test, scene)):
         yield Repair({node: ast.Continue() if isinstance(node, ast.Break) else ast.Break()})
 
 
@@ -176,7 +197,8 @@ def _no_break(node: Any, scene: Scene) -> Iterator[Repair]:
 def _values_for_positions(node: Any, scene: Scene) -> Iterator[Repair]:
     is_looped = node is getattr(scene.parents[node], "iter", None)
     name = getattr(getattr(scene.parents[node], "target", None), "id", "") if is_looped else ""
-    indices = (getattr(each, "slice", None) for each in scene.nodes if name)
+    picks = (each for each in scene.nodes if name and isinstance(each, ast.Subscript))
+    indices = (each.slice for each in picks if not isinstance(scene.value(each.value), dict))
     parts = (x for each in indices for x in getattr(each, "elts", [each]))
     is_an_index = any(getattr(each, "id", None) == name for each in parts)
     if is_an_index and isinstance(scene.value(node), np.ndarray | list):
@@ -250,6 +272,16 @@ SLIPS = [
         ),
         [_shortened_on_the_way],
         cost=0.5,
+        is_python=True,
+    ),
+    Slip(
+        Diagnosis(
+            "values that can be read only once",
+            "This hands its values out one at a time, and has none left after one pass. "
+            "`list(...)` keeps them.",
+        ),
+        [_used_up],
+        cost=0.8,
         is_python=True,
     ),
     Slip(

@@ -66,13 +66,13 @@ def _notebooks_data(node: Any, scene: Scene) -> Iterator[Repair]:
 def _unknown_name(node: Any, scene: Scene) -> Iterator[Repair]:
     if not (_is_read(node) and isinstance(scene.error, NameError)):
         return
-    if node.id != getattr(scene.failed_at, "id", None):
+    if node.id != getattr(scene.failed_at, "id", None) or scene.values.get(node):
         return
     name = _SPELLINGS.get(node.id, node.id)
     for home, module in [("np", np), ("np.linalg", np.linalg)]:
         if hasattr(module, name) and len(name) > 1:
             yield Repair({node: expression(f"{home}.{name}")}, name, is_certain=True)
-    if name in ("numpy", "math"):
+    if name.lower() in ("numpy", "np", "math"):
         yield Repair({node: expression("np")}, name, is_certain=True)
     if node is getattr(scene.parents[node], "func", None):  # No variable's value can be called.
         return
@@ -139,8 +139,17 @@ def _fixed_number(node: Any, scene: Scene) -> Iterator[Repair]:
     is_in_a_sum = is_usual and isinstance(getattr(scene.parents[node], "op", None), ast.Add)
     for size in _sizes(node, scene) if node.value == int(node.value) and not is_in_a_sum else ():
         yield Repair({node: expression(size)}, size, 1.5 * is_usual)
-        for step in () if is_usual else (-1, -2, -3, 1):
+        for step in () if is_usual or scene.part_of("slice", node) else (-1, -2, -3, 1):
             yield Repair({node: expression(f"{size} + {step}")}, (size, step), 0.3)
+
+
+def _other_word(node: Any, scene: Scene) -> Iterator[Repair]:
+    """A word that an argument is compared with, against the word that it holds."""
+    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+        given: Any = getattr(scene.parents[node], "left", None)
+        is_passed = isinstance(given, ast.Name) and scene.is_argument(given)
+        if is_passed and isinstance(word := scene.value(given), str) and word != node.value:
+            yield Repair({node: ast.Constant(word)}, word)
 
 
 def _is_an_index(node: Any, scene: Scene) -> bool:
@@ -310,7 +319,7 @@ SLIPS = [
         [_not_unpacked],
         cost=0.8,
     ),
-    Slip(python_errors.WRONG_ARGUMENTS, [_argument_count], cost=1),
+    Slip(python_errors.WRONG_ARGUMENTS, [_argument_count], cost=1, is_a_removal=True),
     Slip(
         Diagnosis(
             "arguments in the wrong order",
@@ -327,9 +336,21 @@ SLIPS = [
             what_if("this number is worked out from the arguments."),
         ),
         [_fixed_number],
+        is_of_size=True,
         cost=1,
         needs_proof=True,
         is_a_guess=True,
+    ),
+    Slip(
+        Diagnosis(
+            "a word that does not match",
+            "`==` compares text letter for letter, and capitals count. Compare this word with "
+            "those in the exercise.",
+        ),
+        [_other_word],
+        cost=0.8,
+        habit=True,
+        is_python=True,
     ),
     Slip(
         Diagnosis(
@@ -338,7 +359,12 @@ SLIPS = [
                 "this number is of another size. `1e-8` is 10⁻⁸, `10e-8` is 10⁻⁷, and `1e8` is 10⁸."
             ),
         ),
-        ["Small -> Small / 10", "Small -> Small * 10", "Large -> 1 / Large"],
+        [
+            "1 ** -Literal -> 10.0 ** -Literal!",
+            "Small -> Small / 10",
+            "Small -> Small * 10",
+            "Large -> 1 / Large",
+        ],
         cost=1.1,
         habit=True,
         is_python=True,

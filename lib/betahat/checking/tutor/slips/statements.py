@@ -175,7 +175,9 @@ def _in_place(node: Any, scene: Scene) -> Iterator[Repair]:
 
 
 def _no_copy(node: Any, scene: Scene) -> Iterator[Repair]:
-    is_shared = isinstance(node, ast.Name | ast.Subscript)
+    is_shared = (
+        isinstance(node, ast.Name | ast.Subscript) or call_parts(node, scene)[0] == "asarray"
+    )
     if is_shared and isinstance(scene.value(node), np.ndarray | list):
         parent = scene.parents[node]
         if isinstance(parent, ast.Assign | ast.Tuple) or call_parts(parent, scene)[0] == "append":
@@ -213,15 +215,26 @@ def _needless(node: Any, scene: Scene) -> Iterator[Repair]:
 
 def _unpacked(node: Any, scene: Scene) -> Iterator[Repair]:
     """In `a, b = 0, 1` nothing is unpacked: the student has chosen both orders."""
-    if not isinstance(getattr(scene.parents.get(node), "value", None), ast.Tuple):
-        yield from _exchanged(node, ast.Store)
+    if isinstance(getattr(scene.parents.get(node), "value", None), ast.Tuple):
+        return
+    for repair in _exchanged(node, ast.Store):
+        # The same exchange could always be made where the names are read.
+        pairs = zip(node.elts, repair.change[node].elts, strict=True)
+        names = {getattr(old, "id", "") for old, new in pairs if old is not new}
+        lines = [scene.statement(node), *scene.reading(names, node)[:3]]
+        repair.place = "\n".join(map(scene.program.cite, dict.fromkeys(lines)))
+        yield repair
 
 
 def _listed_in_order(node: Any, scene: Scene) -> Iterator[Repair]:
     """Values that stand beside their names, as in `a, b = x, y`, are seldom mixed up."""
     for repair in _exchanged(node, ast.Load):
         is_beside_names = isinstance(getattr(scene.parents[node], "targets", [0])[0], ast.Tuple)
-        repair.cost += 0.8 * (is_beside_names or all(type(x) is ast.Constant for x in node.elts))
+        is_passed = isinstance(scene.parents[node], ast.Call) and not isinstance(
+            scene.statement(node), ast.Return
+        )
+        is_fixed = all(type(each) is ast.Constant for each in node.elts)
+        repair.cost += 0.8 * (is_beside_names or is_passed or is_fixed)
         yield repair
 
 
@@ -361,10 +374,9 @@ SLIPS = [
     ),
     Slip(
         Diagnosis(
-            "unpacked in the wrong order",
-            what_if(
-                "these names change places. They take the values in the order that those come."
-            ),
+            "names mixed up after unpacking",
+            "These names take the values in the order in which those come. Either they stand in "
+            "the wrong order where they are set, or one is then used for another.",
         ),
         [_unpacked],
         cost=1,

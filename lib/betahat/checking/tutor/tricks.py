@@ -1,0 +1,154 @@
+"""Ways in which edits can make a program pass without undoing its slips."""
+
+import ast
+from dataclasses import replace
+from numbers import Integral
+
+import numpy as np
+
+from betahat.checking.tutor.edits import Edit, Repair, changed
+from betahat.checking.tutor.program import span_of
+from betahat.checking.tutor.rewrites import expression
+from betahat.checking.tutor.scene import Scene
+from betahat.checking.tutor.slips.blocks import target_of
+from betahat.checking.tutor.steps import equal_nodes
+from betahat.checking.tutor.trials import Trials
+from betahat.checking.tutor.versions import Version
+
+_LIKELY_BESIDE_A_STEP, _LIKELY_IN_A_PAIR = 2.0, 3.0
+
+
+def is_a_trick(version: Version, trials: Trials) -> bool:
+    """Whether a version that passes does so in one of these ways."""
+    return (
+        is_loose(version, trials)
+        or _mends_its_own_harm(version, trials)
+        or has_a_tricks_values(version, trials)
+    )
+
+
+def has_a_tricks_values(version: Version, trials: Trials) -> bool:
+    """Whether the values in a run of it show that an edit works by accident."""
+    if all(each.repair.is_certain for each in version.edits):
+        return False
+    scene = trials.scene(version.tree, version.at)
+    return (
+        _counts_from_the_end(scene, version.at, trials)
+        or _has_an_idle_power(scene)
+        or _keeps_a_reversed_step(scene, version, trials)
+    )
+
+
+def _keeps_a_reversed_step(scene: Scene, version: Version, trials: Trials) -> bool:
+    """Whether it turns something round while a variable elsewhere holds a step turned round."""
+    turning = [x for x in version.edits if x.slip.part == "sign" or x.slip.is_a_guess]
+    if not (turning := [each for each in turning if not each.repair.is_certain]):
+        return False
+    steps = trials.steps(version.at)
+    lines = {each.scene.statement(each.node).lineno for each in turning}
+    values = {each.value: each.lineno for each in scene.nodes if isinstance(each, ast.Assign)}
+    held = equal_nodes(scene, steps, trials.exercise.tolerance)
+    lost = {k: np.asarray(x) for k, x in steps.items() if values.keys().isdisjoint(held[k])}
+    turned = {
+        f"{name}, {at}": opposite
+        for name, step in lost.items()
+        if step.dtype == float and step.any()
+        for at, opposite in enumerate([-step, 1 - step])
+    }
+    found = equal_nodes(scene, turned, trials.exercise.tolerance).values()
+    return any(x in values and values[x] not in lines for nodes in found for x in nodes)
+
+
+def _has_an_idle_power(scene: Scene) -> bool:
+    """Whether an edit has made a fixed power 0 or 1, and so only wiped something out."""
+    operations = (each for each in scene.nodes if isinstance(each, ast.BinOp))
+    powers = (each.right for each in operations if isinstance(each.op, ast.Pow))
+    fixed = (x for x in powers if not any(isinstance(each, ast.Name) for each in ast.walk(x)))
+    return any(scene.value(x) in (0, 1) and scene.program.quote(x) not in "01" for x in fixed)
+
+
+def is_loose(version: Version, trials: Trials) -> bool:
+    """Whether it fares just the same with a much larger value than its last edit gives."""
+    edit, parent = version.edits[-1], version.parent
+    if not edit.slip.is_of_size or not parent:
+        return False
+    change = {
+        node: expression("x * (2 + x * x)", x=edit.repair.new(node)) for node in edit.repair.change
+    }
+    if (tree := changed(parent.tree, replace(edit, repair=Repair(change)))) is None:
+        return False
+    if version.result.is_right:
+        return not trials.first_failure(tree)
+    result = trials.result(tree, version.at)
+    return trials.listed_mistake(tree, version.at, result) is version.listed
+
+
+def _mends_its_own_harm(version: Version, trials: Trials) -> bool:
+    """Whether one of two doubtful edits, by itself, spoils a result that was often right."""
+    tree, right_results = trials.program.tree, trials.right_results
+    unsure = [each for each in version.edits if not each.repair.is_certain]
+    sound = {at for at, n in right_results(tree).items() if n > 1} if unsure[1:] else set()
+    alone = filter(None, (changed(tree, edit) for edit in unsure if sound))
+    return any(not sound.issubset(right_results(each)) for each in alone)
+
+
+def builds_on(edit: Edit, earlier: Edit) -> bool:
+    """Whether the two could pass together without either being the student's slip."""
+    if earlier.repair.is_certain:  # The second would only mend a wrong guess at a name.
+        guessed = {span_of(each) for each in earlier.repair.change if type(each) is ast.Name}
+        is_other = edit.name != earlier.name
+        return is_other and guessed.issuperset(map(span_of, edit.repair.change))
+    if edit.is_stand_in or earlier.is_stand_in:  # One can make room for the other.
+        statements = (span_of(each.scene.statement(each.node)) for each in (edit, earlier))
+        return min(edit.cost, earlier.cost) > _LIKELY_BESIDE_A_STEP or len(set(statements)) == 1
+    if max(edit.cost, earlier.cost) > _LIKELY_IN_A_PAIR and not edit.repair.is_certain:
+        return True
+    # An error in what a guess has changed is of that guess's making.
+    if edit.scene.error and earlier.scene.error and _overlap(edit.node, earlier.node):
+        return True
+    slips = edit.slip, earlier.slip
+    if any(x.drops_a_line for x in slips) and not any(x.is_narrow for x in slips):
+        return True
+    if edit.slip is not earlier.slip and edit.slip.part == earlier.slip.part != "":
+        return True
+    if _turns_back(edit, earlier) or _turns_back(earlier, edit):
+        return True
+    # A second edit of the line may only put back what was taken.
+    if earlier.slip.is_a_removal and edit.name != earlier.name:
+        return edit.node.lineno == earlier.node.lineno and not earlier.scene.error
+    # What an edit adds to a block stands where the block does.
+    is_a_block = isinstance(earlier.node, ast.For | ast.While | ast.If)
+    return is_a_block and span_of(edit.node) == span_of(earlier.node)
+
+
+def _overlap(one: ast.AST, other: ast.AST) -> bool:
+    """Whether they start at the same place, as `a`, `a.f` and `a.f(b)` do."""
+    return span_of(one)[:2] == span_of(other)[:2] and ast.Name in (type(one), type(other))
+
+
+def _turns_back(edit: Edit, other: Edit) -> bool:
+    """Whether both can cancel a slip, and it works on the variable that the other changes."""
+    name = target_of(other.scene.statement(other.node))
+    is_on_it = name and any(getattr(each, "id", "") == name for each in ast.walk(edit.node))
+    return bool(is_on_it) and edit.slip.can_cancel and other.slip.can_cancel
+
+
+def _counts_from_the_end(scene: Scene, at: int, trials: Trials) -> bool:
+    """Whether its edits have made a position negative."""
+    after = _lowest_positions(scene)
+    if min(after.values(), default=0) >= 0:
+        return False
+    before = _lowest_positions(trials.scene(trials.program.tree, at))
+    return any(position < 0 <= before.get(span, -1) for span, position in after.items())
+
+
+def _lowest_positions(scene: Scene) -> dict[object, int]:
+    """For each index that is worked out, by where it stands, the lowest value that it had."""
+    found: dict[object, int] = {}
+    for node in (each for each in scene.nodes if isinstance(each, ast.Subscript)):
+        indices = getattr(node.slice, "elts", [node.slice])
+        values = (x for index in indices for x in scene.values.get(index, ()))
+        positions = [each for each in values if isinstance(each, Integral)]
+        if positions and any(isinstance(each, ast.Name) for each in ast.walk(node.slice)):
+            found[span_of(node)] = min(map(int, positions))
+    return found
