@@ -4,14 +4,13 @@ import ast
 import random
 import re
 from contextlib import suppress
-from functools import cache
 
 import numpy as np
 import pytest
+from tutoring import check, notebook_at, solved
 
 import betahat as bh
 from benchmarks.trust.beginners import define
-from benchmarks.trust.model_answers import model_answers
 from benchmarks.trust.mutants import mutants
 from betahat.checking import explaining, make_cases
 from betahat.checking.tutor import lesson_on, rivals
@@ -19,7 +18,6 @@ from betahat.checking.tutor.program import Limit, read_program
 from betahat.checking.tutor.remembering import with_memory
 from betahat.checking.tutor.slips import SLIPS
 from betahat.exercises import find
-from betahat.notebooks.chapters import installed_course
 
 
 @pytest.fixture(autouse=True)
@@ -33,23 +31,6 @@ def patient(monkeypatch):
 def brief(monkeypatch):
     """For answers that no edit can mend, where a search would use all the time that it has."""
     monkeypatch.setattr(explaining, "SECONDS", 0.25)
-
-
-@cache
-def solved(topic):
-    """By name, each exercise with its model answer and the notebook's names at that point."""
-    (chapter,) = (each for each in installed_course().chapters() if each[3:] == topic)
-    return {x.name: (x, source, dict(names)) for x, source, names in model_answers(chapter)}
-
-
-def notebook_at(name):
-    return solved(name.partition(".")[0])[name][2]
-
-
-def check(name, *lines, before=""):
-    exercise = find(name)
-    source = "\n    ".join([f"{before}\ndef {exercise.label}({exercise.arguments}):", *lines])
-    return bh.evaluate(name, define(source.strip(), notebook_at(name))[exercise.label])
 
 
 LOOP = ["total = 0", "for a, b in zip(x, y):"]
@@ -269,381 +250,6 @@ def test_the_steps_that_it_has_are_told_without_any_value(brief):
     assert "`rss` holds the SSE." in verdict.message
 
 
-NIPALS = [
-    "W, P = np.zeros((E.shape[1], m)), np.zeros((E.shape[1], m))",
-    "T, C, b = np.zeros((len(E), m)), np.zeros((F.shape[1], m)), np.zeros(m)",
-    "for k in range(m):",
-    "    w, t, c, u = converge(E, F)",
-    "    E, F, p, b = deflate(E, F, t, c, u)",
-    *(f"    {name}[:, k] = {name.lower()}" for name in "WTCP"),
-    "    b[k] = b",
-    "return W, T, C, P, b",
-]
-UNHELPED = "np.arctan(x[0])"
-RIDGE = "np.linalg.solve(Z.T @ Z + lam * I, Z.T @ y)"
-# For each way to mislead: an exercise, an answer to it, and what would be untrue of that answer.
-UNTRUE = {
-    "an error removed with its line": ("pca_pls.nipals", NIPALS, "a step too many"),
-    "a listed mistake made by a loose edit": ("slr.residuals", ["return y"], "not centred"),
-    "a pair that cancels": ("slr.slope", ["return sxy(x, y) / sxy(y, x)"], "the correlation"),
-    "a guess mended": (
-        "robust.median_square",
-        ["h = (len(r) + 1) // 2", "return np.sort(r**2)[1]"],
-        "an index one too high",
-    ),
-    "positions where there are none": (
-        "slr.error_variance",
-        ["return np.sum(bh.slr.residuals(x, y)**2) / (len(x) - 3)"],
-        "Positions",
-    ),
-    "brackets blamed for a sign": (
-        "slr.residuals",
-        ["fitted = intercept(x, y) - slope(x, y) * x", "return x - fitted"],
-        "brackets missing",
-    ),
-    "shapes at an edit's own error": (
-        "slr.intercept",
-        ["return y.mean() - slope(duration, wait) * x.mean()"],
-        "At the error",
-    ),
-    "a reading of edited code": (
-        "start.sample_variance",
-        ["return np.sum((y - y.mean())^2) / len(y) - 1"],
-        "Python reads it as",
-    ),
-    "an operator guessed": (
-        "mlr.coefficients",
-        ["return np.linalg.solve(X.T @ X, X.T + y)"],
-        "* for",
-    ),
-    "a whole line for its last part": (
-        "slr.prediction_interval",
-        [
-            "fit = bh.slr.intercept(x, y) + bh.slr.slope(x, y) * x_new",
-            "var = bh.slr.error_variance(x, y) + mean_se(x, y, x_new)",
-            "half = bh.inference.t_critical(0.025, len(y) - 2) * var**0.5",
-            "return fit - half, fit + half",
-        ],
-        "Line 3: `var =",
-    ),
-    "a function with a second name": (
-        "slr.sxy",
-        ["import math", "root = math.sqrt", f"return root(x @ x) * {UNHELPED}"],
-        "not called",
-    ),
-    "a term wiped out by a number": (
-        "logistic.logistic_fit",
-        [
-            "b = np.zeros(X.shape[1])",
-            "for _ in range(25):",
-            "    b = newton_step(X, y, b)",
-            "p = 1 / (1 + np.exp(-X @ b))",
-            "return b, np.sqrt(np.diag(np.linalg.inv((X.T + p * (1 - p)) @ X)))",
-        ],
-        "off by one",
-    ),
-    "an axis taken for an array": (
-        "slr.sxy",
-        [f"return np.concatenate([x, y], 1) * {UNHELPED}"],
-        "for one list",
-    ),
-    "a return after a continue": (
-        "slr.sxy",
-        ["for a in x:", "    if a < x.max():", "        continue", f"    return a * {UNHELPED}"],
-        "inside the loop",
-    ),
-    "a value on a faulty line": (
-        "hypotheses.f_statistic",
-        ["parts = three_pieces(X, y, A)", "extra = parts[2]", "return extra / parts[3]"],
-        "Right",
-    ),
-    "a name that is set again": (
-        "slr.slope_se",
-        ["e = bh.slr.residuals(x, y)", "e = np.arctan(e)", f"return e[0] * {UNHELPED}"],
-        "`e` holds",
-    ),
-    "a loop cut short": (
-        "ancova.separate_lines",
-        [
-            "a, d = [], []",
-            "for i in range(max(group) + 1):",
-            "    x = x[group == i]",
-            "    y = y[group == i]",
-            "    d.append(bh.slr.slope(x, y))",
-            "    a.append(y.mean() - d[-1] * x.mean())",
-            "return np.array(a), np.array(d)",
-        ],
-        "first group only",
-    ),
-    "a test reversed, and reversed again": (
-        "logistic.rule_rates",
-        ["yes = p > threshold", "return yes[y == 1].mean(), yes[y == 0].mean()"],
-        "opposite",
-    ),
-    "a right result spoiled and mended": (
-        "real_data.shifted_mean",
-        [
-            "means, ses = [], []",
-            "for row in copies:",
-            "    row[blank] += delta",
-            "    means.append(row.mean())",
-            "    ses.append(row.std(ddof=1) / len(row)**0.5)",
-            "return rubin(np.array(means), np.array(ses))",
-        ],
-        "nothing shifted",
-    ),
-    "a root of any size": (
-        "real_data.repeats",
-        [
-            "labels = [''.join(str(number) for number in row) for row in keys]",
-            "return [label in labels[:at] for at, label in enumerate(labels)]",
-        ],
-        "root",
-    ),
-    "a test that never ends the loop": (
-        "logistic.logistic_fit",
-        [
-            "b, change, steps = np.zeros(X.shape[1]), 1.0, 0",
-            "while change > 1e-8 and steps < 50:",
-            "    b = new = newton_step(X, y, b)",
-            "    change = np.abs(new - b).max()",
-            "    steps += 1",
-            "p = 1 / (1 + np.exp(-X @ b))",
-            "return b, np.diag(np.linalg.inv((X.T * p * (1 - p)) @ X))",
-        ],
-        "instead of added to",
-    ),
-    "a mask made true throughout": (
-        "slr.sxy",
-        ["votes = (x - x.mean()) * (y - y.mean())", "return votes[votes > 0].sum()"],
-        "absolute",
-    ),
-    "a table's own brackets": (
-        "slr.sxy",
-        ["import pandas as pd", f"return pd.Series(x).loc[0] * {UNHELPED}"],
-        "square brackets",
-    ),
-    "ones where there are none": (
-        "pca_pls.pcr_slopes",
-        [
-            "V = principal_axes(Z, m)",
-            "return V @ bh.mlr.coefficients(bh.mlr.design_matrix(Z @ V), y)[:m]",
-        ],
-        "second column of ones",
-    ),
-    "a counter that starts too high": (
-        "prediction.mae",
-        [
-            "total, count = 0, 1",
-            "for seen, guess in zip(y, predicted):",
-            "    total += abs(seen - guess)",
-            "    count += 1",
-            "return total / count",
-        ],
-        "overwritten",
-    ),
-    "one edit that makes up for two slips": (
-        "selection.aic",
-        ["ll = log_likelihood(sse, n)", "return 2 * k + 2 * ll"],
-        "complement",
-    ),
-    "a line disabled by moving it": (
-        "counts.poisson_fit",
-        [
-            "b = np.r_[np.log(y.sum() / exposure.sum()), np.zeros(X.shape[1] - 1)]",
-            "for _ in range(50):",
-            "    m = exposure * np.exp(X @ b)",
-            "    step = np.linalg.solve((X.T * m) @ X, X.T @ (y - m))",
-            "    b = b + step",
-            "    if np.abs(step).max() < 1e-8: break",
-            "m = np.exp(X @ b)",
-            "return b, np.sqrt(np.diag(np.linalg.inv((X.T * m) @ X)))",
-        ],
-        "indented",
-    ),
-    "a square that makes up for brackets and a sign": (
-        "logistic.newton_step",
-        [
-            "p = 1 / (1 + np.exp(-X @ b))",
-            "w = p * 1 - p",
-            "return b - np.linalg.solve((X.T * w) @ X, X.T @ (y - p))",
-        ],
-        "a square missing",
-    ),
-    "a column where there is no matrix": (
-        "causal.imbalance",
-        ["return np.mean(treated_values - control_values) / np.std(treated_values, ddof=1)"],
-        "column",
-    ),
-    "a position made negative": (
-        "robust.median_square",
-        ["h = int(len(r) / 2)", "sq = np.sort(r) ** 2", "return sq[h - 1]"],
-        "a sign wrong",
-    ),
-    "math blamed for an error in its argument": (
-        "slr.sxy",
-        ["import math", f"return math.sqrt(x[1000]) * {UNHELPED}"],
-        "single numbers",
-    ),
-    "a default taken for a second result": (
-        "slr.sxy",
-        [f"return {UNHELPED} or 0"],
-        "only one result",
-    ),
-    "a pass that was not reached": (
-        "slr.error_variance",
-        [f"return {UNHELPED} / len(x - 2)"],
-        "gave the right results",
-    ),
-    "a mean inside a median": (
-        "slr.intercept",
-        ["return np.median(y) - slope(x, y) * x.mean()"],
-        "not added up",
-    ),
-    "a square lowered to 1": (
-        "prediction.rmse",
-        ["return np.sqrt(np.mean(y**2 - predicted**2))"],
-        "off by one",
-    ),
-    "paired indices taken for arithmetic": (
-        "mlr.coefficients",
-        ["return X[[0, 1], [0, 0, 0]]"],
-        "do not fit together",
-    ),
-}
-
-
-@pytest.mark.parametrize(("name", "lines", "untrue"), UNTRUE.values(), ids=UNTRUE)
-def test_nothing_untrue_is_said_of_the_code(name, lines, untrue, monkeypatch):
-    # With a term that no edit can mend, only the first and certain edits can be told.
-    monkeypatch.setattr(explaining, "SECONDS", 0.2 if UNHELPED in lines[-1] else 0.8)
-    verdict = check(name, *lines)
-    assert not verdict.passed
-    assert untrue not in verdict.message
-
-
-SHIFTED = [
-    "d, means = bh.slr.slope(x, y), []",
-    "for g in np.unique(group):",
-    "    means.append(y[group == g].mean() + d * (x[group == g].mean() - x.mean()))",
-    "return np.array(means)",
-]
-NEWTON = [
-    "p = 1 / (1 + np.exp(-X @ b))",
-    "w = p * (1 - p)",
-    "z = X @ b + (y - p) / w",
-    "return b + np.linalg.solve((X.T * w) @ X, (X.T * w) @ z)",
-]
-
-
-def test_of_two_edits_that_pass_one_that_spoils_a_step_is_not_offered():
-    first, second = check("logistic.newton_step", *NEWTON).mistakes[0].evidence.splitlines()
-    assert first.startswith("Line 5")
-    assert second == "That change makes it fit with lines 3 and 4."
-
-
-def test_two_edits_that_are_as_likely_are_both_shown_and_neither_is_blamed():
-    lines = ["D = np.column_stack([y**0, treated, post, treated * post])"]
-    lines += ["return np.linalg.lstsq(D, y)[0][2]"]
-    evidence = check("causal.double_difference", *lines).mistakes[0].evidence
-    assert re.fullmatch("Line 3: .*\nOr instead .*\n.* only one of them needs it.", evidence)
-
-
-def test_names_that_are_mixed_up_are_shown_where_they_are_set_and_where_they_are_used():
-    lines = ["heights, slopes = [], []", "for g in np.unique(group):"]
-    lines += ["    A = np.column_stack([x, x**0])[group == g]"]
-    lines += ["    a, b = np.linalg.lstsq(A, y[group == g])[0]"]
-    lines += ["    heights.append(a), slopes.append(b)", "return heights, slopes"]
-    evidence = check("ancova.separate_lines", *lines).mistakes[0].evidence
-    assert re.match("Line 5: .*\nLine 6: ", evidence)
-
-
-def test_a_value_that_needs_one_more_step_is_followed_from_its_line_to_its_use():
-    lines = ["A = np.linalg.inv(X.T @ X) @ X.T", "loo = (y - X @ A @ y) / (1 - np.diag(X @ A))"]
-    verdict = check("splines.curve_se", *lines, "L = X_new @ A", "return np.sqrt(L @ loo**2)")
-    assert verdict.mistake == "a square missing"
-    assert re.fullmatch("Look at `L`, .*\nLine 4: .*\nLine 5: .*", verdict.mistakes[0].evidence)
-
-
-def test_a_variable_that_holds_a_step_is_not_rewritten_to_make_up_for_its_use():
-    lines = ["r, h = bh.mlr.residuals(X, y), bh.diagnostics.leverage(X)", "n, k = X.shape"]
-    lines += ["s2 = sum(r**2) / (n - k)", "return r**2 / k * s2 * (h / (1 - h))"]
-    assert "upside down" not in check("diagnostics.cooks_distance", *lines).message
-
-
-SSE = "sse = np.sum(bh.slr.residuals(x, y)**2)"
-
-
-@pytest.mark.parametrize(
-    ("name", "lines"),
-    [
-        ("slr.error_variance", [SSE, "df = len(x) - 2", "return sse / (df - 2)"]),
-        (
-            "slr.sxy",
-            [
-                "n = len(x)",
-                "dy = y - y.mean()",
-                "xs = np.sort(x)",
-                "dx = xs - xs.mean()",
-                "return dx @ dy",
-            ],
-        ),
-        ("slr.r_squared", ["n = len(x)", SSE, "sst = np.var(y)", "return 1 - sse / sst"]),
-        (
-            "slr.slope_interval",
-            [
-                "b, se = bh.slr.slope(x, y), slope_se(x, y)",
-                "tail = (1 - level) / 2",
-                "t = bh.inference.t_critical(tail / 2, len(x) - 2)",
-                "return b - t * se, b + t * se",
-            ],
-        ),
-    ],
-)
-def test_the_line_shown_first_is_not_one_that_has_a_right_step(name, lines):
-    (mistake,) = check(name, *lines).mistakes
-    assert re.search(r"Line (\d)", mistake.evidence)[1] == "4"
-
-
-def test_a_listed_mistake_is_said_to_rest_on_the_results_unless_a_line_is_found():
-    twice = check("mlr.hat_matrix", "return X @ np.linalg.inv(np.linalg.inv(X.T @ X)) @ X.T")
-    assert twice.mistake == "inverse left out"
-    assert "Your results match this known mistake: “" in twice.message
-    lines = ["X2 = X", "X2[:, j] = X[order, j]"]
-    lines += ["return np.mean((y - X2 @ b)**2) - np.mean((y - X @ b)**2)"]
-    shared = check("selection.shuffle_importance", *lines)
-    assert shared.mistake == "no copy made"
-    assert "known mistake" not in shared.message
-
-
-def test_a_right_difference_is_not_blamed_for_the_sign_before_it():
-    verdict = check("ancova.adjusted_means", *SHIFTED)
-    assert len(verdict.mistakes) == 2
-    assert "subtraction" not in verdict.mistake
-
-
-def test_an_edit_that_may_only_cancel_the_slip_is_said_to_do_no_more_than_pass():
-    lines = [
-        "low, high = 1e-4, 1e4",
-        "for _ in range(60):",
-        "    lam = (low + high) / 2",
-        "    if np.trace(smoother_matrix(B, Omega, lam)) > df:",
-        "        high = lam",
-        "    else:",
-        "        low = lam",
-        "return lam",
-    ]
-    verdict = check("splines.lam_for_df", *lines)
-    (mistake,) = verdict.mistakes
-    assert mistake.evidence.startswith("Line 5")
-    assert mistake.nudge.startswith("See what happens if")
-    assert re.search("(makes it fit with|only one of them needs it)", verdict.message)
-
-
-def test_no_nudge_says_what_the_formula_has_where_an_edit_has_only_passed():
-    assert not [x for x in SLIPS if re.search("[Tt]he formula (has|takes|uses)", x.diagnosis.nudge)]
-
-
 def test_a_refused_call_is_not_said_to_do_the_work_and_hides_no_other_slip():
     rate = "bh.diffusion.adoption_rate(t, m=guess[0], p=guess[1], q=guess[2])"
     lines = ["t = np.arange(len(adoptions)) + 1", f"return adoptions - {rate}"]
@@ -738,13 +344,51 @@ KINDS = {
             "return (np.sum(gaps >= real - 1e-9) + 1) / (len(gaps) + 1)",
         ],
     ),
+    "a label for a position": (
+        "robust.median_square",
+        ["return pd.Series(r**2).sort_values()[(len(r) + 1) // 2 - 1]"],
+    ),
+    "lined up by label": (
+        "selection.shuffle_importance",
+        [
+            "table = pd.DataFrame(X).copy()",
+            "table[j] = table[j].iloc[order]",
+            "return np.mean((y - table.to_numpy() @ b)**2) - np.mean((y - X @ b)**2)",
+        ],
+    ),
+    "solve for an inverse": ("mlr.coefficients", ["return np.linalg.solve(X.T @ X) @ X.T @ y"]),
+    "unknown name": ("prediction.rmse", ["return Math.sqrt(np.mean((y - predicted)**2))"]),
+    "and and or confused": (
+        "robust.huber_weights",
+        ["return np.array([1 if v >= -k or v <= k else k / abs(v) for v in u])"],
+    ),
+    "values that can be read only once": (
+        "selection.best_subset",
+        [
+            "choices = combinations(range(1, X.shape[1]), m)",
+            "scores = [sse_of(X[:, [0, *each]], y) for each in choices]",
+            "return [0, *list(choices)[np.argmin(scores)]]",
+        ],
+    ),
+    "the axis wrong or missing": (
+        "pca_pls.principal_axes",
+        ["return np.flip(np.linalg.eigh(np.corrcoef(X, rowvar=False))[1])[:, :m]"],
+    ),
+    "the wrong comparison": (
+        "hypotheses.indicators",
+        ["return np.array([group >= g for g in np.unique(group) if g != baseline]).T * 1.0"],
+    ),
+    "a sign wrong": (
+        "slr.residuals",
+        ["fitted = intercept(x, y) - slope(x, y) * x", "return y - fitted"],
+    ),
 }
 
 
 @pytest.mark.parametrize("mistake", KINDS)
 def test_each_kind_of_slip_gets_its_own_name(mistake):
     name, lines = KINDS[mistake]
-    assert check(name, *lines).mistake == mistake
+    assert check(name, *lines, before="import pandas as pd").mistake == mistake
 
 
 def test_a_wrong_step_is_shown_where_it_is_set():
@@ -810,7 +454,11 @@ def test_a_name_that_a_line_has_twice_is_told_apart():
 
 
 def test_a_needless_assignment_is_named_as_that_and_not_sent_to_a_copy():
-    lines = ["I = np.eye(Z.shape[1])", "I[0, 0] = 0", f"return {RIDGE}"]
+    lines = [
+        "I = np.eye(Z.shape[1])",
+        "I[0, 0] = 0",
+        "return np.linalg.solve(Z.T @ Z + lam * I, Z.T @ y)",
+    ]
     (mistake,) = check("ridge_lasso.ridge_coefficients", *lines).mistakes
     assert mistake.name == "a step too many"
     assert mistake.evidence.startswith("Line 3: `I[0, 0] = 0`.")

@@ -29,3 +29,10 @@ def test_a_redundant_column_is_named_by_its_position(formula):
 def test_a_column_too_large_to_square_is_refused(formula):
     with pytest.raises(bh.BetahatError, match=r"'X\[:, 1\]' are of size 4e\+200"):
         formula(X * [1, 1e200])
+
+
+@pytest.mark.parametrize("value", [0, 1, 3])
+def test_a_constant_column_is_refused_with_the_value_that_it_holds(value):
+    X = np.column_stack([np.ones(5), np.arange(5), np.full(5, value)])
+    with pytest.raises(bh.BetahatError, match=f"Column 2 .* it is {value} in every row"):
+        bh.mlr.coefficients(X, np.arange(5) ** 2)

@@ -35,10 +35,12 @@ def full_rank(matrix: Array, name: str) -> Iterator[None]:
     try:
         yield
     except RedundantColumnError as redundant:
-        partners = f"a linear combination of columns {redundant.partners}"
+        first, others = matrix[0, redundant.column], redundant.partners
+        # The ones are never among the partners of a constant column.
+        what = f"a linear combination of columns {others}" if others else f"{first:g} in every row"
         raise BetahatError(
-            f"Column {redundant.column} of {name}, counting from 0, is redundant: it is "
-            f"{partners if redundant.partners else '0 in every row'}. Leave it out."
+            f"Column {redundant.column} of {name}, counting from 0, is redundant: it is {what}. "
+            "Leave it out."
         ) from None
 
 

@@ -158,8 +158,8 @@ def look_at_statements(
 
     text = str(listed).lower()
     edit = mend(x for x in SLIPS if x.is_python or (x.keyword and x.keyword not in text))
-    # Its name may speak of a root or of brackets where the code has another slip.
-    if not edit and (named := [each for each in SLIPS if each.is_about(listed.name)]):
+    # Only an edit shows whether brackets are at fault. Equal results do not.
+    if not edit and (named := [x for x in SLIPS if x.comes_first and x.is_about(listed.name)]):
         edit = None if mend(named) else mend(each for each in SLIPS if each.stands_alone)
     if edit is None:
         return Lesson()
@@ -182,15 +182,22 @@ def taught(exercise: Function, cases: Sequence[Case], verdict: Verdict, lesson: 
     # One pattern in every result is likelier than two slips for which there is no proof.
     if lesson.is_a_guess and verdict.mistake in _EXACT_PATTERNS:
         return verdict
-    # Loose edits can do the work of two listed mistakes, which blame no line.
-    names, is_both_listed = dict(lesson.slips).keys(), listed.keys() >= set(_names(verdict))
-    is_surer = bool(names & _SURE) or (len(names) == 1 and (names <= _PLAIN or not is_both_listed))
-    if is_a_pair and (len(lesson.slips) > len(found) or not (lesson.is_proved and is_surer)):
+    if is_a_pair and (len(lesson.slips) > len(found) or not _is_surer(lesson, verdict, listed)):
         return verdict
     mistakes = tuple(each.at("\n".join(dict.fromkeys(texts))) for each, texts in found.items())
     notes = tuple(dict.fromkeys([*verdict.notes, *lesson.notes]))
     verdict = replace(verdict, mistakes=mistakes or verdict.mistakes, notes=notes)
     return with_its_grounds(exercise, verdict)
+
+
+def _is_surer(lesson: Lesson, pair: Verdict, listed: Collection[str]) -> bool:
+    """Loose edits can do the work of two listed mistakes, which blame no line."""
+    names, is_both_listed = dict(lesson.slips).keys(), all(x in listed for x in _names(pair))
+    # One plain edit that mends half of the pair shows what that half really is.
+    others = names - set(_names(pair))
+    is_one = len(others) == 1 and others <= _PLAIN and is_both_listed
+    is_one |= len(names) == 1 and (names <= _PLAIN or not is_both_listed)
+    return lesson.is_proved and (is_one or bool(names & _SURE))
 
 
 def _listed(exercise: Function) -> set[str]:

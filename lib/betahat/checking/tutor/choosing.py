@@ -2,10 +2,12 @@
 
 import ast
 import re
+from contextlib import suppress
 
 import numpy as np
 
-from betahat.checking.tutor.edits import Edit
+from betahat.checking.exercise import Mistake
+from betahat.checking.tutor.edits import Edit, changed
 from betahat.checking.tutor.evidence import evidence_of
 from betahat.checking.tutor.program import span_of
 from betahat.checking.tutor.rivals import with_rivals
@@ -16,7 +18,7 @@ from betahat.checking.tutor.versions import Version
 
 # The name and the evidence of each. A listed mistake has no evidence.
 Slips = list[tuple[str, str]]
-_LIKELY = 2.0
+_LIKELY, _SECONDS_TO_CONFIRM = 2.0, 0.2
 
 
 def explanation(start: Version, trials: Trials) -> tuple[Version, Slips]:
@@ -37,7 +39,7 @@ def _best_of(passing: Version | None, search: Search) -> Version | None:
         return passing
     likely = [each for each in search.tried if each.listed and _is_likely(each, search)]
     likely.sort(key=lambda each: (each.slips, each.edits[-1].cost))
-    sound = (each for each in likely if not has_a_tricks_values(each, search.trials))
+    sound = (each for each in likely if _is_sound(each, search.trials))
     return passing if passing and len(passing.edits) > 1 else next(sound, passing)
 
 
@@ -77,6 +79,13 @@ def _is_likely(version: Version, search: Search) -> bool:
     return edit.slip.stands_alone and has_fractions
 
 
+def _is_sound(version: Version, trials: Trials) -> bool:
+    """The tests of a listed mistake that would take too long during the search."""
+    trials.allow(_SECONDS_TO_CONFIRM)
+    is_listed = version.listed is not None and trials.gives(version.tree, version.listed)
+    return is_listed and not has_a_tricks_values(version, trials)
+
+
 def _mends_a_guess(edit: Edit, version: Version) -> bool:
     """Whether it changes a guessed name, or its call or index, and so is no slip of theirs."""
     guessed = {span_of(each.node) for each in version.edits if each.slip.is_a_guess}
@@ -93,13 +102,25 @@ def _slips(version: Version, search: Search) -> Slips | None:
         for at, other in enumerate(edits[::-1]):
             # What the other edit leaves, when it is made alone, is this slip. It may have been
             # made at another place than where this edit undoes it.
-            alone = (x for x in search.tried if [e.identity for e in x.edits] == [other.identity])
-            names = (each.listed.name for each in alone if each.listed)
-            if not edits[at].slip.is_python:
-                # The edit shows whether brackets are at fault, and equal results do not.
-                found[at] = next(((x, "") for x in names if "bracket" not in x), found[at])
+            listed = None if edits[at].slip.is_python else _left_by(other, search)
+            # The edit shows whether brackets are at fault, and equal results do not.
+            if listed and "bracket" not in listed.name:
+                found[at] = listed.name, ""
     if any(text and shown[edit].spoils for edit, (_, text) in zip(edits, found, strict=True)):
         return None
     lines = [shown[edit].node.lineno for edit in edits]
     found = [slip for _, slip in sorted(zip(lines, found, strict=True), key=lambda pair: pair[0])]
     return found + ([(version.listed.name, "")] if version.listed else [])
+
+
+def _left_by(edit: Edit, search: Search) -> Mistake | None:
+    """The listed mistake that the program has with this edit alone."""
+    trials = search.trials
+    for version in search.tried:
+        if [each.identity for each in version.edits] == [edit.identity]:
+            return version.listed
+    if edit.is_stand_in or (tree := changed(trials.program.tree, edit)) is None:
+        return None
+    with suppress(TimeoutError):
+        return trials.listed_mistake(tree, at := trials.order[0], trials.result(tree, at))
+    return None

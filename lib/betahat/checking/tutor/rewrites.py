@@ -62,6 +62,7 @@ _KINDS: dict[str, Callable[[Any], bool]] = {
     "Whole": _is_whole,
     "Value": lambda value: isinstance(value, Real) or _holds(value, "f") or _is_counts(value),
     "Positive": lambda value: _KINDS["Value"](value) and bool(np.all(value >= 0)),
+    "Measure": _is_float,
     "Share": lambda value: _is_float(value) and bool(np.all((value >= 0) & (value <= 1))),
     "Signed": lambda value: _KINDS["Value"](value) and bool(np.any(value < 0)),
     "Design": lambda value: dimensions(value) == 2 and bool(np.all(value == 1, axis=0).any()),
@@ -227,7 +228,7 @@ def _word_matches(word: str, node: Any, scene: Scene, bound: dict[str, Any]) -> 
         return isinstance(number, int | float) and _LITERALS[word][0] < number < _LITERALS[word][1]
     # A fixed number is not worth a root or a sum.
     is_a_number = isinstance(getattr(node, "operand", node), ast.Constant)
-    is_fixed = is_a_number and word in ("Value", "Float", "Positive", "Share", "Signed")
+    is_fixed = is_a_number and word in ("Value", "Float", "Positive", "Measure", "Share", "Signed")
     if (key := (word, node)) not in scene.kinds:
         # In a loop, a value need not be negative on the first pass.
         values = scene.values.get(node, ()) if word == "Signed" else [value]

@@ -46,7 +46,7 @@ class _Effect(NamedTuple):
 def with_rivals(version: Version, trials: Trials) -> Version:
     """The version with the edits that spare most of the exercise's steps, each naming a rival."""
     if version.result.is_right or version.listed:
-        trials.deadline = min(thread_time() + _SECONDS, trials.deadline + _OVERTIME)
+        trials.allow(_SECONDS)
         for place, edit in enumerate(version.edits):
             is_in_doubt = not (edit.repair.is_certain or edit.slip.is_python)
             if is_in_doubt and thread_time() < trials.deadline + _OVERTIME:

@@ -145,7 +145,8 @@ class Scene:
     @cached_property
     def sizes(self) -> set[Any]:
         """The counts that are given a name, as in `n = len(y)`. Seldom is the slip there."""
-        values = (each.value for each in self.nodes if isinstance(each, ast.Assign))
+        wholes = (each.value for each in self.nodes if isinstance(each, ast.Assign))
+        values = (x for each in wholes for x in getattr(each, "elts", [each]))
         return {each for each in values if _IS_A_SIZE.fullmatch(self.program.quote(each))}
 
     @cached_property

@@ -26,7 +26,7 @@ from betahat.numerics.arrays import Array
 
 # Above the smallest cases, where sizes and values coincide.
 _FIRST_TYPICAL, _LARGEST = 9, 4
-_SECONDS_PER_CALL = 0.04
+_SECONDS_PER_CALL, _OVERTIME = 0.04, 0.08
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,7 @@ class Trials:
 
     def __init__(self, exercise: Function, key: AnswerKey, program: Program, deadline: float):
         self.exercise, self.key, self.program, self.deadline = exercise, key, program, deadline
+        self._last_deadline = deadline + _OVERTIME
         places = range(len(key.cases))
         typical, smallest = places[_FIRST_TYPICAL:-_LARGEST], places[:_FIRST_TYPICAL]
         self.order = [*typical, *smallest[::-1], *places[-_LARGEST:]]
@@ -122,19 +123,27 @@ class Trials:
         """The exercise's own mistake that gives the same results, if one does."""
         if result.value is None:
             return None
-        got, tolerance = flat(result.value), self.exercise.tolerance
+        got = flat(result.value)
         mistakes, values, room = self._listed(at).get(got.size, ([], got, 0))
         for row in np.flatnonzero((np.abs(values - got) <= room).all(axis=-1)) if mistakes else ():
-            gives = mistakes[row].gives
-            try:
-                if all(
-                    agree(self.result(tree, each).value, self._tidied(gives, each), tolerance)
-                    for each in self.order[:-_LARGEST]
-                ):
-                    return mistakes[row]
-            except Exception:  # A wrong formula can fail in any way.
-                continue
+            if self.gives(tree, mistakes[row], stride=2):
+                return mistakes[row]
         return None
+
+    def gives(self, tree: ast.Module, mistake: Mistake, stride: int = 1) -> bool:
+        """Whether it has a mistake's results on all but the largest cases, or on some of them."""
+        tolerance = self.exercise.tolerance
+        try:
+            return all(
+                agree(self.result(tree, at).value, self._tidied(mistake.gives, at), tolerance)
+                for at in self.order[:-_LARGEST:stride]
+            )
+        except Exception:  # A wrong formula can fail in any way.
+            return False
+
+    def allow(self, seconds: float) -> None:
+        """Set the deadline this far ahead, but never much past the search's."""
+        self.deadline = min(thread_time() + seconds, self._last_deadline)
 
     def _steps(self, at: int) -> dict[str, Any]:
         return dict(

@@ -1,8 +1,10 @@
 """Ways in which edits can make a program pass without undoing its slips."""
 
 import ast
+from collections.abc import Callable
 from dataclasses import replace
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +18,7 @@ from betahat.checking.tutor.trials import Trials
 from betahat.checking.tutor.versions import Version
 
 _LIKELY_BESIDE_A_STEP, _LIKELY_IN_A_PAIR = 2.0, 3.0
+_TURNS: dict[str, Callable[[Any], Any]] = {"sign": np.negative, "complement": lambda x: 1 - x}
 
 
 def is_a_trick(version: Version, trials: Trials) -> bool:
@@ -41,22 +44,18 @@ def has_a_tricks_values(version: Version, trials: Trials) -> bool:
 
 def _keeps_a_reversed_step(scene: Scene, version: Version, trials: Trials) -> bool:
     """Whether it turns something round while a variable elsewhere holds a step turned round."""
-    turning = [x for x in version.edits if x.slip.part == "sign" or x.slip.is_a_guess]
-    if not (turning := [each for each in turning if not each.repair.is_certain]):
+    steps, tolerance = trials.steps(version.at), trials.exercise.tolerance
+    unsure = [each for each in version.edits if not each.repair.is_certain]
+    turns = {_TURNS[each.slip.part] for each in unsure if each.slip.part in _TURNS}
+    if not (turns := turns | {np.negative for each in unsure if each.slip.is_a_guess}):
         return False
-    steps = trials.steps(version.at)
-    lines = {each.scene.statement(each.node).lineno for each in turning}
+    lines = {each.scene.statement(each.node).lineno for each in unsure}
     values = {each.value: each.lineno for each in scene.nodes if isinstance(each, ast.Assign)}
-    held = equal_nodes(scene, steps, trials.exercise.tolerance)
-    lost = {k: np.asarray(x) for k, x in steps.items() if values.keys().isdisjoint(held[k])}
-    turned = {
-        f"{name}, {at}": opposite
-        for name, step in lost.items()
-        if step.dtype == float and step.any()
-        for at, opposite in enumerate([-step, 1 - step])
-    }
-    found = equal_nodes(scene, turned, trials.exercise.tolerance).values()
-    return any(x in values and values[x] not in lines for nodes in found for x in nodes)
+    held = equal_nodes(scene, steps, tolerance)
+    lost = (np.asarray(x) for name, x in steps.items() if values.keys().isdisjoint(held[name]))
+    turned = (turn(each) for each in lost if each.dtype == float and each.any() for turn in turns)
+    found = equal_nodes(scene, {str(at): each for at, each in enumerate(turned)}, tolerance)
+    return any(x in values and values[x] not in lines for nodes in found.values() for x in nodes)
 
 
 def _has_an_idle_power(scene: Scene) -> bool:
@@ -128,9 +127,9 @@ def _overlap(one: ast.AST, other: ast.AST) -> bool:
 
 def _turns_back(edit: Edit, other: Edit) -> bool:
     """Whether both can cancel a slip, and it works on the variable that the other changes."""
-    name = target_of(other.scene.statement(other.node))
-    is_on_it = name and any(getattr(each, "id", "") == name for each in ast.walk(edit.node))
-    return bool(is_on_it) and edit.slip.can_cancel and other.slip.can_cancel
+    can_cancel = edit.slip.can_cancel and other.slip.can_cancel
+    name = can_cancel and target_of(other.scene.statement(other.node))
+    return bool(name) and any(getattr(each, "id", "") == name for each in ast.walk(edit.node))
 
 
 def _counts_from_the_end(scene: Scene, at: int, trials: Trials) -> bool:

@@ -10,6 +10,11 @@ from betahat.numerics.arrays import Array
 from betahat.statistics import counts, mlr
 
 LINE = mlr.design_matrix(np.arange(5.0)), np.array([1.0, 0, 4, 2, 7])
+# On a rare seed, every drawn design has one predictor.
+PLANE = (
+    mlr.design_matrix(np.array([[0.0, 1], [1, 0], [2, 2], [3, 0], [4, 1], [2, 3]])),
+    np.array([1.0, 0, 4, 2, 7, 3]),
+)
 
 
 def with_exposure(rng: Generator, size: int, *, longest: int = 5) -> tuple[Array, Array, Array]:

@@ -56,7 +56,7 @@ QUASI_INTERVAL = Function(
         "the standard error of coefficient j": counts.quasi_errors(X, y, mu)[j],
     },
     inputs=_one_column,
-    examples=[(*_cases.LINE, 1, 0.95)],
+    examples=[(*_cases.LINE, 1, 0.95), (*_cases.PLANE, 2, 0.9)],
     refuses=READY_MADE_FITS,
     allows=names_of(counts.dispersion),
     mistakes=[

@@ -48,6 +48,7 @@ POISSON_FIT = Function(
     examples=[
         (*_cases.LINE, [1, 1, 1, 1, 1]),
         (*_cases.LINE, [0.5, 1, 2, 0.5, 2]),
+        (*_cases.PLANE, [1, 2, 1, 1, 2, 1]),
         # With a centred column, the first step moves the slope alone.
         (_cases.LINE[0] - [0, 2], _cases.LINE[1], [1, 1, 1, 1, 1]),
         # A low rate and a high one, where the start matters.

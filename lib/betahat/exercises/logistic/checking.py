@@ -146,7 +146,7 @@ AVERAGE_CHANGE = Function(
         "the probabilities after": inverse_logit(X @ b + b[j] * step),
     },
     inputs=_column_and_step,
-    examples=[([[1, 0], [1, 3]], [0, 1], 1, 2.0)],
+    examples=[([[1, 0], [1, 3]], [0, 1], 1, 2.0), ([[1, 0, 2], [1, 3, 1]], [0, 1, -1], 2, 1.0)],
     allows=names_of(binary.average_marginal_effects),
     mistakes=[
         Mistake(

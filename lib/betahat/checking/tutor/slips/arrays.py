@@ -94,6 +94,15 @@ def _from_math(node: Any, scene: Scene) -> Iterator[Repair]:
         yield Repair({node: expression(f"np.{name}")}, "math", is_certain=is_refused)
 
 
+def _outer(node: Any, scene: Scene) -> Iterator[Repair]:
+    """The total of an outer product is only the product of two totals."""
+    if isinstance(node, ast.BinOp | ast.Call):
+        is_totalled = call_parts(scene.parents[node], scene)[0] in ("sum", "mean")
+        products = ("Vector @ Vector2", "Vector * Vector2", "dot(Vector, Vector2)")
+        for product in () if is_totalled else products:
+            yield from rewritten(f"{product} -> np.outer(Vector, Vector2)", node, scene)
+
+
 def _solved_alone(node: Any, scene: Scene) -> Iterator[Repair]:
     if call_parts(node, scene)[0] == "solve" and len(node.args) == 1 and not node.keywords:
         yield Repair({node: expression("np.linalg.inv(x)", x=node.args[0])}, "inv", is_certain=True)
@@ -130,9 +139,10 @@ def _as_a_mask(node: Any, scene: Scene) -> Iterator[Repair]:
 
 
 def _diagonal(node: Any, scene: Scene) -> Iterator[Repair]:
-    """A vector becomes a matrix only to be a factor or a term."""
-    is_an_operand = isinstance(scene.parents[node], ast.BinOp | ast.Assign)
-    if dimensions(scene.value(node)) == 2 or (is_an_operand and scene.values.get(node)):
+    """A vector becomes a matrix only to be a factor or a term, and is not then turned back."""
+    value, is_an_operand = scene.value(node), type(scene.parents[node]) in (ast.BinOp, ast.Assign)
+    is_wanted = dimensions(value) == 2 or (dimensions(value) == 1 and is_an_operand)
+    if is_wanted and not (dimensions(value) == 2 and "diag(" in scene.program.quote(node)):
         yield from rewritten("Array -> np.diag(Array)", node, scene)
 
 
@@ -197,11 +207,7 @@ SLIPS = [
             "A column times a row is a matrix, but numpy's vectors are neither, and `.T` does "
             "nothing to them. Use `np.outer`.",
         ),
-        [
-            "Vector @ Vector2 -> np.outer(Vector, Vector2)",
-            "Vector * Vector2 -> np.outer(Vector, Vector2)",
-            "dot(Vector, Vector2) -> np.outer(Vector, Vector2)",
-        ],
+        [_outer],
         cost=1.2,
         habit=True,
     ),

@@ -50,6 +50,10 @@ def _by_one(node: Any, scene: Scene) -> Iterator[Repair]:
     is_an_entry = isinstance(scene.parents[node], ast.List) and type(node) is not ast.Name
     if is_an_entry or (isinstance(node, ast.Constant) and ast.Subscript in map(type, targets)):
         return  # Nor is a number that is written into an array.
+    if isinstance(node, ast.Constant) and ast.Eq in map(
+        type, getattr(scene.parents[node], "ops", ())
+    ):
+        return  # Nor is a label.
     if isinstance(scene.parents[node], ast.UnaryOp):
         return  # The -1 is changed as a whole.
     helpers = [each for each in scene.ancestors(node) if isinstance(each, ast.FunctionDef)][:-1]
@@ -91,7 +95,7 @@ def _added_up(node: Any, scene: Scene) -> Iterator[Repair]:
 
 def _root(node: Any, scene: Scene) -> Iterator[Repair]:
     """In `s * np.sqrt(c)`, an `s` that holds s² is likelier than a bracket in the wrong place."""
-    if isinstance(node, ast.expr) and scene.values.get(node):
+    if isinstance(node, ast.expr) and scene.values.get(node) and not _is_squared(node, scene):
         parent = scene.parents[node]
         factors = ast.iter_child_nodes(parent) if isinstance(parent, ast.BinOp) else ()
         is_beside_one = any(call_parts(each, scene)[0] == "sqrt" for each in factors)
@@ -101,9 +105,15 @@ def _root(node: Any, scene: Scene) -> Iterator[Repair]:
             yield from rewritten("Positive -> np.sqrt(Positive)", node, scene)
 
 
+def _is_squared(node: Any, scene: Scene) -> bool:
+    """Whether it is a square or is about to be squared, so that a root would only undo that."""
+    operations = (each for each in (node, scene.user_of(node)) if isinstance(each, ast.BinOp))
+    return any(type(x.op) is ast.Pow and getattr(x.right, "value", None) == 2 for x in operations)
+
+
 def _square(node: Any, scene: Scene) -> Iterator[Repair]:
-    """Under a logarithm, a square would only stand for a factor of 2."""
-    if scene.values.get(node) and call_parts(scene.user_of(node), scene)[0] != "log":
+    """It would only undo a root, or stand for a factor of 2 under a logarithm."""
+    if scene.values.get(node) and call_parts(scene.user_of(node), scene)[0] not in ("log", "sqrt"):
         yield from rewritten("Value -> Value ** 2", node, scene)
 
 
@@ -295,7 +305,7 @@ SLIPS = [
     _slip(
         "a minus missing",
         "A minus in front of this does it. Is one missing here, or in what this is made from?",
-        "Value -> -Value",
+        "Measure -> -Measure",
         part="sign",
         cost=2.5,
         can_cancel=True,
@@ -407,7 +417,6 @@ SLIPS = [
         "A / 2 -> A",
         cost=1.7,
         can_cancel=True,
-        is_plain=True,
     ),
     _slip(
         "a factor of 2",
@@ -431,7 +440,7 @@ SLIPS = [
         what_if("1 minus this value takes its place."),
         "Share -> 1 - Share",
         "1 - A -> A",
-        part="sign",
+        part="complement",
         cost=2.5,
         can_cancel=True,
     ),

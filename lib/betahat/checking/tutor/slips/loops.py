@@ -121,9 +121,13 @@ def _not_added(node: Any, scene: Scene) -> Iterator[Repair]:
 
 
 def _ends_a_loop(name: str, scene: Scene) -> bool:
-    """Whether a variable is compared with a tolerance."""
-    tests = (each for each in scene.nodes if isinstance(each, ast.Compare))
-    return any(getattr(x.left, "id", "") == name and _has_a_tolerance(x, scene) for x in tests)
+    """Whether a variable is compared with a tolerance, or in the test of a `while`."""
+    tests = (x for x in scene.nodes if getattr(getattr(x, "left", None), "id", "") == name)
+    return any(
+        _has_a_tolerance(each, scene) or isinstance(scene.statement(each), ast.While)
+        for each in tests
+        if isinstance(each, ast.Compare)
+    )
 
 
 def _has_a_tolerance(test: ast.expr, scene: Scene) -> bool:
