@@ -324,7 +324,7 @@ KINDS = {
             "return bh.mlr.coefficients(X, y), bh.mlr.standard_errors(X, y)",
         ],
     ),
-    "blanks not skipped; an absolute value missing": (
+    "blanks not skipped; only high values": (
         "real_data.suspects",
         [
             "medians = np.array([np.median(values[group == g]) for g in group])",

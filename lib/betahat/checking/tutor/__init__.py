@@ -195,7 +195,7 @@ def _is_surer(lesson: Lesson, pair: Verdict, listed: Collection[str]) -> bool:
     names, is_both_listed = dict(lesson.slips).keys(), all(x in listed for x in _names(pair))
     # One plain edit that mends half of the pair shows what that half really is.
     others = names - set(_names(pair))
-    is_one = len(others) == 1 and others <= _PLAIN and is_both_listed
+    is_one = len(others) == 1 and others <= {*_PLAIN, *listed} and is_both_listed
     is_one |= len(names) == 1 and (names <= _PLAIN or not is_both_listed)
     return lesson.is_proved and (is_one or bool(names & _SURE))
 

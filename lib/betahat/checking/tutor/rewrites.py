@@ -51,6 +51,7 @@ _OF_A_FORMULA = """
     abs absolute fabs sqrt square exp expm1 log log10 log2 log1p sum mean average median nansum
     nanmean nanmedian max min sort sorted cumsum inv pinv diag trace norm sign tanh var std int
 """
+_OF_ENTRIES = ("Value", "Float", "Positive", "Measure", "Share", "Signed")
 _PLAIN = {int: 0, float: 0}
 _KINDS: dict[str, Callable[[Any], bool]] = {
     "Array": lambda value: bool(dimensions(value)),
@@ -98,9 +99,11 @@ def rewritten(rule: str, node: Any, scene: Scene) -> Iterator[Repair]:
     bound: dict[str, Any] = {}
     if not _matches(pattern, node, scene, bound):
         return
-    # To wrap the `a` of `a[0] = 0` would only send the assignment to a copy.
     parent = scene.parents[node]
-    if isinstance(parent, ast.Subscript) and parent.value is node and type(parent.ctx) is ast.Store:
+    is_indexed = isinstance(parent, ast.Subscript) and parent.value is node
+    # To wrap the `a` of `a[0] = 0` would only send the assignment to a copy, and what is done to
+    # each entry is better done to the one that is picked.
+    if is_indexed and (type(parent.ctx) is ast.Store or getattr(pattern, "id", "") in _OF_ENTRIES):
         return
     # The same edit is made where the variable is set, or to the whole product or sum.
     is_moved = type(getattr(parent, "op", None)) in _passes_through(rule)
@@ -228,7 +231,7 @@ def _word_matches(word: str, node: Any, scene: Scene, bound: dict[str, Any]) -> 
         return isinstance(number, int | float) and _LITERALS[word][0] < number < _LITERALS[word][1]
     # A fixed number is not worth a root or a sum.
     is_a_number = isinstance(getattr(node, "operand", node), ast.Constant)
-    is_fixed = is_a_number and word in ("Value", "Float", "Positive", "Measure", "Share", "Signed")
+    is_fixed = is_a_number and word in _OF_ENTRIES
     if (key := (word, node)) not in scene.kinds:
         # In a loop, a value need not be negative on the first pass.
         values = scene.values.get(node, ()) if word == "Signed" else [value]

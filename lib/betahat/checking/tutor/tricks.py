@@ -100,7 +100,9 @@ def builds_on(edit: Edit, earlier: Edit) -> bool:
     if edit.is_stand_in or earlier.is_stand_in:  # One can make room for the other.
         statements = (span_of(each.scene.statement(each.node)) for each in (edit, earlier))
         return min(edit.cost, earlier.cost) > _LIKELY_BESIDE_A_STEP or len(set(statements)) == 1
-    if max(edit.cost, earlier.cost) > _LIKELY_IN_A_PAIR and not edit.repair.is_certain:
+    cheaper, dearer = sorted([edit, earlier], key=lambda each: each.cost)
+    is_far_fetched = dearer.cost > _LIKELY_IN_A_PAIR and not dearer.repair.is_certain
+    if is_far_fetched and (cheaper.slip.is_python or not cheaper.slip.is_narrow):
         return True
     # An error in what a guess has changed is of that guess's making.
     if edit.scene.error and earlier.scene.error and _overlap(edit.node, earlier.node):
