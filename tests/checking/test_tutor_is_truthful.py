@@ -428,6 +428,66 @@ UNTRUE = {
         ],
         "a square root missing",
     ),
+    "a test left out of what a value comes from": (
+        "diagnostics.count_flags",
+        [
+            "n = len(h)",
+            "high_leverage = 0",
+            "high_dffits = 0",
+            "for i in range(n):",
+            "    d = t[i] * np.sqrt(h[i] / (1 - h[i]))",
+            "    if h[i] > 2 * k / n:",
+            "        high_leverage += 1",
+            "    elif abs(d) > np.sqrt(2 * k / n):",
+            "        high_dffits += 1",
+            "return high_leverage, high_dffits",
+        ],
+        "lines 4, 10 and 11",
+    ),
+    "a number in place of a list": (
+        "robust.robust_scale",
+        ["sizes = [abs(value) for value in r]", "return np.percentile(sizes, 0.5) / 0.6745"],
+        "the median size",
+    ),
+    "a step stood in and turned back": (
+        "errors.feasible_fit",
+        [
+            "r = y - X @ np.linalg.pinv(X) @ y",
+            "gamma = np.linalg.pinv(Z) @ (np.log(abs(r)) ** 2)",
+            "variances = Z @ np.exp(gamma)",
+            "XtW = X.T / variances",
+            "return np.linalg.solve(XtW @ X, XtW @ y)",
+        ],
+        "variances as weights",
+    ),
+    "a size where any larger one would do": (
+        "pca_pls.axis_variances",
+        [
+            "last = X.shape[1] - 1",
+            "scores = standardise(X) @ principal_axes(X, last)",
+            "return np.diag(np.atleast_2d(np.cov(scores.T)))",
+        ],
+        "the wrong size",
+    ),
+    "a value changed only to miss a lookup": (
+        "transforms.box_cox",
+        [
+            "special_cases = {0: np.log(y), 0.5: np.sqrt(y), 1: y - 1}",
+            "if lam in special_cases:",
+            "    return special_cases[lam]",
+            "return (np.float_power(y, lam) - 1) / lam",
+        ],
+        "the wrong scale",
+    ),
+    "a count taken from itself": (
+        "selection.bic",
+        [
+            "parameters = k + 1",
+            "misfit = aic(sse, n, k) - 2",
+            "return misfit + np.log(n) * parameters",
+        ],
+        "wrong count",
+    ),
 }
 
 

@@ -108,11 +108,17 @@ def rewritten(rule: str, node: Any, scene: Scene) -> Iterator[Repair]:
     # The same edit is made where the variable is set, or to the whole product or sum.
     is_moved = type(getattr(parent, "op", None)) in _passes_through(rule)
     is_a_wrapper = isinstance(pattern, ast.Name) and not free and not _passes_through(rule)
+    is_moved |= bool(_passes_through(rule)) and isinstance(parent, ast.Attribute)
     if is_moved or (is_a_wrapper and scene.is_only_use(node)):
         return
     if isinstance(pattern, ast.Name) and _is_done_already(replacement, node, scene):
         return
-    variables = scene.variables(node) if free else {}
+    # A variable taken from itself would only wipe it out.
+    variables = (
+        {k: v for k, v in scene.variables(node).items() if k != getattr(node, "id", "")}
+        if free
+        else {}
+    )
     choices = [
         [name for name, value in variables.items() if _is_of(word, value, name, scene)]
         for word in free

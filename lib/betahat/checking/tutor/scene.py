@@ -92,7 +92,14 @@ class Scene:
                 if isinstance(each, ast.Name) and each.id not in names:
                     names.add(each.id)
                     waiting += self._setters[each.id]
+                    waiting += (x for line in self._setters[each.id] for x in self._guards(line))
         return found
+
+    def _guards(self, statement: ast.AST) -> Iterator[ast.expr]:
+        """What decides whether a statement runs, and how often."""
+        for block in self.ancestors(statement):
+            if isinstance(block, ast.If | ast.While | ast.For):
+                yield block.iter if isinstance(block, ast.For) else block.test
 
     def setting(self, names: set[str], near: Any) -> list[Any]:
         """The statements that set one of these variables, in the function of the node ``near``."""

@@ -85,7 +85,10 @@ def stand_ins(scene: Scene, steps: dict[str, Any], right: dict[str, list[Any]]) 
         is_set_above = isinstance(node, ast.Name) and not is_named
         parts = [each for each in ast.walk(node) if isinstance(each, ast.expr)]
         for order, (name, step) in enumerate(steps.items()):
-            is_like = getattr(value, "shape", ()) == np.shape(step) or isinstance(value, list)
+            is_list = isinstance(value, list)
+            is_like = (
+                np.ndim(step) > 0 if is_list else getattr(value, "shape", ()) == np.shape(step)
+            )
             if node not in right[name] and (is_like or (is_named and scene.error)):
                 cost = _STANDING_IN + 0.05 * order + 0.002 * len(parts) - 0.01 * is_named
                 cost += 0.04 * is_set_above

@@ -98,8 +98,10 @@ def builds_on(edit: Edit, earlier: Edit) -> bool:
         is_other = edit.name != earlier.name
         return is_other and guessed.issuperset(map(span_of, edit.repair.change))
     if edit.is_stand_in or earlier.is_stand_in:  # One can make room for the other.
-        statements = (span_of(each.scene.statement(each.node)) for each in (edit, earlier))
-        return min(edit.cost, earlier.cost) > _LIKELY_BESIDE_A_STEP or len(set(statements)) == 1
+        step, other = sorted([edit, earlier], key=lambda each: not each.is_stand_in)
+        statements = {span_of(each.scene.statement(each.node)) for each in (step, other)}
+        is_turned_back = other.slip.can_cancel and _works_on(other, step)
+        return other.cost > _LIKELY_BESIDE_A_STEP or len(statements) == 1 or is_turned_back
     cheaper, dearer = sorted([edit, earlier], key=lambda each: each.cost)
     is_far_fetched = dearer.cost > _LIKELY_IN_A_PAIR and not dearer.repair.is_certain
     if is_far_fetched and (cheaper.slip.is_python or not cheaper.slip.is_narrow):
@@ -112,14 +114,17 @@ def builds_on(edit: Edit, earlier: Edit) -> bool:
         return True
     if edit.slip is not earlier.slip and edit.slip.part == earlier.slip.part != "":
         return True
-    if _turns_back(edit, earlier) or _turns_back(earlier, edit):
+    can_cancel = edit.slip.can_cancel and earlier.slip.can_cancel
+    if can_cancel and (_works_on(edit, earlier) or _works_on(earlier, edit)):
         return True
     # A second edit of the line may only put back what was taken.
     if earlier.slip.is_a_removal and edit.name != earlier.name:
         return edit.node.lineno == earlier.node.lineno and not earlier.scene.error
-    # What an edit adds to a block stands where the block does.
+    # What an edit adds stands where its block or expression does, and is not the student's.
+    if span_of(edit.node) != span_of(earlier.node):
+        return False
     is_a_block = isinstance(earlier.node, ast.For | ast.While | ast.If)
-    return is_a_block and span_of(edit.node) == span_of(earlier.node)
+    return is_a_block or (edit.node not in earlier.scene.parents and earlier.only_adds)
 
 
 def _overlap(one: ast.AST, other: ast.AST) -> bool:
@@ -127,10 +132,9 @@ def _overlap(one: ast.AST, other: ast.AST) -> bool:
     return span_of(one)[:2] == span_of(other)[:2] and ast.Name in (type(one), type(other))
 
 
-def _turns_back(edit: Edit, other: Edit) -> bool:
-    """Whether both can cancel a slip, and it works on the variable that the other changes."""
-    can_cancel = edit.slip.can_cancel and other.slip.can_cancel
-    name = can_cancel and target_of(other.scene.statement(other.node))
+def _works_on(edit: Edit, other: Edit) -> bool:
+    """Whether it works on the variable that the other changes, and so may turn that back."""
+    name = target_of(other.scene.statement(other.node))
     return bool(name) and any(getattr(each, "id", "") == name for each in ast.walk(edit.node))
 
 

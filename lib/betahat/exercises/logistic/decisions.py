@@ -30,7 +30,11 @@ RULE_RATES = Function(
     reference=rates,
     steps=lambda y, p, threshold: {"the predictions": p >= threshold},
     inputs=_forecasts_and_threshold,
-    examples=[([0, 0, 0, 1, 1], [0.1, 0.3, 0.6, 0.3, 0.9], 0.3)],
+    examples=[
+        ([0, 0, 0, 1, 1], [0.1, 0.3, 0.6, 0.3, 0.9], 0.3),
+        # At the ends of a ROC curve, every row gets the same prediction.
+        ([0, 0, 1, 0, 1, 1, 1], [0.1, 0.3, 0.2, 0.6, 0.4, 0.9, 0.7], 0.0),
+    ],
     mistakes=[
         Mistake(
             "shares of the predictions",

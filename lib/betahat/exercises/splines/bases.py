@@ -70,7 +70,7 @@ TRUNCATED_BASIS = Function(
         Mistake(
             "highest power missing",
             lambda x, knots, d: _powers_and(x, d - 1, _past(x, knots) ** d),
-            "The powers of x stop one short. `range(degree)` does not reach `degree`.",
+            "The powers of x stop one short. A range does not reach its end.",
         ),
         Mistake(
             "the wrong side of the knot",

@@ -47,14 +47,16 @@ def edits_of(scene: Scene, slips: tuple[Slip, ...] = SLIPS) -> Iterator[Edit]:
 def _rules_at(node: Any, scene: Scene, slips: tuple[Slip, ...]) -> list[tuple[Slip, Rule]]:
     """A value that only names, counts or picks something has few of a formula's slips."""
     rules = _rules_for(outline_of(node, scene), slips)
-    if not rules or scene.part_of("keys", node):
+    looped, parent = scene.part_of("iter", node), scene.parents.get(node)
+    is_an_axis = isinstance(parent, ast.Subscript) and getattr(parent.value, "attr", "") == "shape"
+    if not (rules and parent) or is_an_axis or scene.part_of("keys", node):
         return []
-    looped, parent = scene.part_of("iter", node), scene.parents[node]
     # A list that is written out can hold whole formulas.
     is_a_range = looped and not (isinstance(looped, ast.List | ast.Tuple) and _reads(node))
     is_sized = isinstance(node, ast.Name) and call_parts(parent, scene)[0] in _OF_A_SIZE
     is_a_position = scene.part_of("slice", node) and isinstance(scene.value(node), Integral)
-    if is_a_range or is_sized or is_a_position:
+    is_looked_up = any(isinstance(each, ast.In | ast.NotIn) for each in getattr(parent, "ops", ()))
+    if is_a_range or is_sized or is_a_position or is_looked_up:
         return [(slip, rule) for slip, rule in rules if _may_pick(slip)]
     return rules
 

@@ -19,16 +19,16 @@ _ON_THE_LINE = [(ast.Lt, ast.LtE), (ast.Gt, ast.GtE)]
 _OR_BEYOND = [(ast.Eq, ast.LtE), (ast.Eq, ast.GtE)]
 _ONE_TOO_MANY = ["Whole - 1 -> Whole", "Whole + 1 -> Whole"]
 _ONE_TOO_MANY += ["Integers - 1 -> Integers", "Integers + 1 -> Integers"]
+_SHIFTS = ["range(Whole) -> range(1, Whole + 1)", "range(1, Whole + 1) -> range(Whole)"]
 _BY_ONE = [
     *_ONE_TOO_MANY,
     "Whole -> Whole + 1",
     "Whole -> Whole - 1",
     "Integers -> Integers + 1",
     "Integers -> Integers - 1",
-    "range(Whole) -> range(1, Whole + 1)",
+    *_SHIFTS,
     "arange(Whole + 1) -> np.arange(1, Whole + 1)?",
     "range(1, Whole) -> range(Whole)",
-    "range(1, Whole + 1) -> range(Whole)",
 ]
 _TOTALS = [
     "Array -> np.sum(Array)",
@@ -47,7 +47,9 @@ def _by_one(node: Any, scene: Scene) -> Iterator[Repair]:
     if isinstance(node, ast.Constant) and isinstance(operator, ast.Mult | ast.Div):
         return  # A factor is no count.
     targets = getattr(scene.parents[node], "targets", ())
-    is_an_entry = isinstance(scene.parents[node], ast.List) and type(node) is not ast.Name
+    parent = scene.parents[node]
+    is_listed = isinstance(parent, ast.List) or parent is scene.part_of("iter", node)
+    is_an_entry = is_listed and hasattr(parent, "elts") and type(node) is not ast.Name
     if is_an_entry or (isinstance(node, ast.Constant) and ast.Subscript in map(type, targets)):
         return  # Nor is a number that is written into an array.
     if isinstance(node, ast.Constant) and ast.Eq in map(
@@ -63,7 +65,7 @@ def _by_one(node: Any, scene: Scene) -> Iterator[Repair]:
     rules = ["Whole -> Whole + 1"] if is_a_square else _BY_ONE  # A power of 1 is no square at all.
     for rule in rules:
         for repair in rewritten(rule, node, scene):
-            repair.remark = _on_positions(node, scene)
+            repair.remark = _on_positions(node, scene) + " Look at both ends." * (rule in _SHIFTS)
             if isinstance(node, ast.Constant):  # Another number is no more code than this one.
                 repair.change = {node: ast.Constant(scene.value(node) + (1 if "+" in rule else -1))}
             # A 1 that they wrote is likelier to be wrong than to need another that cancels it.
@@ -446,7 +448,7 @@ SLIPS = [
     ),
     _slip(
         "a term or factor too many",
-        what_if("one of these two parts is left out. Is it counted twice?"),
+        what_if("one of these two parts is left out. Does it belong here?"),
         *(f"A {sign} B -> {part}" for sign in "+-*/@" for part in "AB"),
         part="factor",
         cost=2.4,

@@ -163,7 +163,8 @@ def _overwritten_together(node: Any, scene: Scene) -> Iterator[Repair]:
         kept = [assignment(f"_kept_{name}", expression(name)) for name in names]
         change: Any = {each: ast.Name(f"_kept_{each.id}", ast.Load()) for each in uses}
         remark = "The next pass needs the arrays that were passed in."
-        yield Repair(change | {loop: [*kept, loop]}, cost=-0.3, remark=remark)
+        place = "\n".join(dict.fromkeys(scene.program.cite(scene.statement(x)) for x in uses))
+        yield Repair(change | {loop: [*kept, loop]}, cost=-0.3, remark=remark, place=place)
 
 
 def _in_place(node: Any, scene: Scene) -> Iterator[Repair]:
