@@ -447,7 +447,7 @@ UNTRUE = {
     "a number in place of a list": (
         "robust.robust_scale",
         ["sizes = [abs(value) for value in r]", "return np.percentile(sizes, 0.5) / 0.6745"],
-        "the median size",
+        "Line 2: `sizes",
     ),
     "a step stood in and turned back": (
         "errors.feasible_fit",
