@@ -382,6 +382,14 @@ KINDS = {
         "slr.residuals",
         ["fitted = intercept(x, y) - slope(x, y) * x", "return y - fitted"],
     ),
+    "a function too many": (
+        "resampling.ratio_interval",
+        [
+            "ordered = np.sort(draws, axis=0)",
+            "ratios = [row[i] / row[j] for row in ordered]",
+            "return tuple(np.quantile(ratios, [0.5 - level / 2, 0.5 + level / 2]))",
+        ],
+    ),
 }
 
 

@@ -488,6 +488,14 @@ UNTRUE = {
         ],
         "wrong count",
     ),
+    "an edit that disturbs the few inputs that fail": (
+        "real_data.repeats",
+        [
+            'labels = ["".join(str(part) for part in row) for row in keys]',
+            "return np.array([label in labels[:i] for i, label in enumerate(labels)])",
+        ],
+        "off by one",
+    ),
 }
 
 

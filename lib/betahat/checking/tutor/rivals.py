@@ -153,6 +153,9 @@ def _undoes_a_step(before: Steps, after: Steps, edit: Edit) -> bool:
 
 def _apart(one: Edit, other: Edit) -> bool:
     """Whether a student would take them for two places, unlike the `n` and the `1` of `n - 1`."""
-    a, b = ({span_of(x.node), span_of(x.scene.parents[x.node])} for x in (one, other))
+    a, b = (
+        {span_of(x) for x in (each.node, each.scene.parents[each.node]) if hasattr(x, "lineno")}
+        for each in (one, other)
+    )
     is_nested = any(x.node in y.scene.ancestors(y.node) for x, y in [(one, other), (other, one)])
     return a.isdisjoint(b) and not (is_nested and one.name == other.name)

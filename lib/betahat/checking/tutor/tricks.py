@@ -18,6 +18,7 @@ from betahat.checking.tutor.trials import Trials
 from betahat.checking.tutor.versions import Version
 
 _LIKELY_BESIDE_A_STEP, _LIKELY_IN_A_PAIR = 2.0, 3.0
+_FEW_CASES = 2
 _TURNS: dict[str, Callable[[Any], Any]] = {"sign": np.negative, "complement": lambda x: 1 - x}
 
 
@@ -26,8 +27,17 @@ def is_a_trick(version: Version, trials: Trials) -> bool:
     return (
         is_loose(version, trials)
         or _mends_its_own_harm(version, trials)
+        or _rests_on_few_cases(version, trials)
         or has_a_tricks_values(version, trials)
     )
+
+
+def _rests_on_few_cases(version: Version, trials: Trials) -> bool:
+    """Whether it adds arithmetic to a program that was right on nearly all the cases."""
+    edit, parent = version.edits[-1], version.parent
+    if not (parent and parent.at != trials.order[0] and edit.slip.can_cancel and edit.only_adds):
+        return False
+    return sum(not trials.result(parent.tree, at).is_right for at in trials.order) <= _FEW_CASES
 
 
 def has_a_tricks_values(version: Version, trials: Trials) -> bool:
