@@ -496,6 +496,18 @@ UNTRUE = {
         ],
         "off by one",
     ),
+    "wrong entries picked out afterwards": (
+        "mlr.standard_errors",
+        [
+            "mse = np.sum((y - bh.mlr.fitted(X, y)) ** 2) / (len(y) - 2)",
+            "C = np.linalg.inv(X.T @ X)",
+            "ses = []",
+            "for j in range(X.shape[1]):",
+            "    ses.append(np.sqrt(mse * C[j]))",
+            "return np.array(ses)",
+        ],
+        "Line 7: `return",
+    ),
 }
 
 

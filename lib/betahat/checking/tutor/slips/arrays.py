@@ -139,10 +139,11 @@ def _as_a_mask(node: Any, scene: Scene) -> Iterator[Repair]:
 
 
 def _diagonal(node: Any, scene: Scene) -> Iterator[Repair]:
-    """A vector becomes a matrix only to be a factor or a term, and is not then turned back."""
+    """A vector becomes a matrix only as a factor or a term. No matrix is built to be undone."""
     value, is_an_operand = scene.value(node), type(scene.parents[node]) in (ast.BinOp, ast.Assign)
     is_wanted = dimensions(value) == 2 or (dimensions(value) == 1 and is_an_operand)
-    if is_wanted and not (dimensions(value) == 2 and "diag(" in scene.program.quote(node)):
+    is_built = "diag(" in scene.program.quote(node) or call_parts(node, scene)[0] == "array"
+    if is_wanted and not (dimensions(value) == 2 and is_built):
         yield from rewritten("Array -> np.diag(Array)", node, scene)
 
 
@@ -339,6 +340,15 @@ SLIPS = [
     ),
     Slip(
         Diagnosis(
+            "a row for one entry", "`C[j]` is a whole row. Its entry on the diagonal is `C[j, j]`."
+        ),
+        ["Matrix[Whole] -> Matrix[Whole, Whole]"],
+        cost=1.1,
+        habit=True,
+        needs_proof=True,
+    ),
+    Slip(
+        Diagnosis(
             "one entry or a slice",
             "`x[m]` is the one entry at m, `x[:m]` is all before it, and `x[m:]` is the rest.",
         ),
@@ -363,7 +373,6 @@ SLIPS = [
             "Matrix -> Matrix[:, Index]",
             "Array -> Array[~Mask]",
             "Array -> Array[Integers == Whole]?",
-            "Matrix[A] -> Matrix[A, A]",
             "Array -> Array[0]?",
             "Array -> Array[1]?",
             "Array -> Array[1:]?",
