@@ -540,11 +540,11 @@ def test_of_two_edits_that_pass_one_that_spoils_a_step_is_not_offered():
     assert second == "That change makes it fit with lines 3 and 4."
 
 
-def test_two_edits_that_are_as_likely_are_both_shown_and_neither_is_blamed():
+def test_of_two_edits_that_pass_only_the_likelier_is_shown():
     lines = ["D = np.column_stack([y**0, treated, post, treated * post])"]
     lines += ["return np.linalg.lstsq(D, y)[0][2]"]
     evidence = check("causal.double_difference", *lines).mistakes[0].evidence
-    assert re.fullmatch("Line 3: .*\nOr instead .*\n.* only one of them needs it.", evidence)
+    assert re.findall(r"Line \d", evidence) == ["Line 3"]
 
 
 def test_names_that_are_mixed_up_are_shown_where_they_are_set_and_where_they_are_used():
@@ -553,7 +553,7 @@ def test_names_that_are_mixed_up_are_shown_where_they_are_set_and_where_they_are
     lines += ["    a, b = np.linalg.lstsq(A, y[group == g])[0]"]
     lines += ["    heights.append(a), slopes.append(b)", "return heights, slopes"]
     evidence = check("ancova.separate_lines", *lines).mistakes[0].evidence
-    assert re.match("Line 5: .*\nLine 6: ", evidence)
+    assert re.fullmatch("Line 5: .*\nLine 6: .*", evidence)
 
 
 def test_a_value_that_needs_one_more_step_is_followed_from_its_line_to_its_use():
@@ -635,8 +635,14 @@ def test_an_edit_that_may_only_cancel_the_slip_is_said_to_do_no_more_than_pass()
     (mistake,) = verdict.mistakes
     assert mistake.evidence.startswith("Line 5")
     assert mistake.nudge.startswith("See what happens if")
-    assert re.search("(makes it fit with|only one of them needs it)", verdict.message)
+    assert "one way to mend it" in verdict.message
 
 
 def test_no_nudge_says_what_the_formula_has_where_an_edit_has_only_passed():
     assert not [x for x in SLIPS if re.search("[Tt]he formula (has|takes|uses)", x.diagnosis.nudge)]
+
+
+def test_a_variable_that_a_loop_changes_is_shown_where_it_is_changed():
+    lines = ["u = (x - x.mean()) / x.std(ddof=1)", "columns = []", "for d in range(1, degree + 1):"]
+    lines += ["    u = u**d", "    columns.append(u)", "return np.column_stack(columns)"]
+    assert "`u = u**d`" in check("transforms.polynomial_columns", *lines).message

@@ -10,7 +10,7 @@ from betahat.checking.exercise import Mistake
 from betahat.checking.tutor.edits import Edit, changed
 from betahat.checking.tutor.evidence import evidence_of
 from betahat.checking.tutor.program import span_of
-from betahat.checking.tutor.rivals import with_rivals
+from betahat.checking.tutor.rivals import likeliest_of_its_rivals
 from betahat.checking.tutor.search import Search
 from betahat.checking.tutor.trials import Trials
 from betahat.checking.tutor.tricks import has_a_tricks_values
@@ -67,9 +67,8 @@ def _is_likely(version: Version, search: Search) -> bool:
         return False
     if edit.scene.error:  # Any error goes away with the line that raises it.
         return not edit.slip.drops_a_line
-    if edit.slip.is_a_guess and isinstance(
-        edit.node, ast.Constant
-    ):  # What nothing reads is missing somewhere.
+    if edit.slip.is_a_guess and isinstance(edit.node, ast.Constant):
+        # What nothing reads is missing somewhere.
         return not edit.scene.unused.isdisjoint(re.findall(r"\w+", str(edit.repair.key)))
     is_an_index = isinstance(edit.scene.parents[edit.node], ast.Subscript)
     if isinstance(edit.node, ast.Constant) and not is_an_index:  # A new 0 can wipe out a term.
@@ -96,7 +95,9 @@ def _mends_a_guess(edit: Edit, version: Version) -> bool:
 def _slips(version: Version, search: Search) -> Slips | None:
     """Each slip, in the exercise's own words where it has them. None if one is not credible."""
     edits = [each for each in version.edits if not _mends_a_guess(each, version)]
-    shown = dict(zip(version.edits, with_rivals(version, search.trials).edits, strict=True))
+    shown = dict(
+        zip(version.edits, likeliest_of_its_rivals(version, search.trials).edits, strict=True)
+    )
     found = [(shown[edit].name, evidence_of(shown[edit])) for edit in edits]
     if version.result.is_right and len(found) == 2:
         for at, other in enumerate(edits[::-1]):

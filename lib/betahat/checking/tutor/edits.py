@@ -121,7 +121,7 @@ def what_if(change: str) -> str:
 class Edit:
     """A repair of a slip at a node of a scene. A stand-in puts a step's right value there.
 
-    Its ``rival`` does as well, at another place. One that ``spoils`` a step is not believed.
+    One that ``spoils`` a step is not believed.
     """
 
     slip: Slip
@@ -130,7 +130,6 @@ class Edit:
     repair: Repair
     cost: float
     is_stand_in: bool = False
-    rival: "Edit | None" = None
     spoils: bool = False
 
     @property

@@ -14,15 +14,10 @@ from betahat.checking.tutor.slips.blocks import target_of
 from betahat.checking.tutor.steps import ORDINALS, progress, slip_in
 from betahat.checking.tutor.trials import Trials
 
-_EITHER = "A change at either of those two places does as well, and only one of them needs it."
-
 
 def evidence_of(edit: Edit) -> str:
-    """Where an edit is made, and where else the slip may be."""
-    text, rival = f"{_where(edit)} {edit.repair.remark}".strip(), edit.rival
-    if rival and _where(rival) != _where(edit):
-        other = f" ({rival.name})" * (rival.name != edit.name)
-        return f"{text}\nOr instead{other}: {_where(rival)}\n{_EITHER}"
+    """Where an edit is made, and the lines that it may only make up for."""
+    text = f"{_where(edit)} {edit.repair.remark}".strip()
     return f"{text}\n{_elsewhere(edit)}".strip()
 
 

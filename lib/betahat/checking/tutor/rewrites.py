@@ -113,12 +113,8 @@ def rewritten(rule: str, node: Any, scene: Scene) -> Iterator[Repair]:
         return
     if isinstance(pattern, ast.Name) and _is_done_already(replacement, node, scene):
         return
-    # A variable taken from itself would only wipe it out.
-    variables = (
-        {k: v for k, v in scene.variables(node).items() if k != getattr(node, "id", "")}
-        if free
-        else {}
-    )
+    variables = dict(scene.variables(node)) if free else {}
+    variables.pop(getattr(node, "id", ""), None)  # Taken from itself, it would only be wiped out.
     choices = [
         [name for name, value in variables.items() if _is_of(word, value, name, scene)]
         for word in free

@@ -38,13 +38,9 @@ class _Effect(NamedTuple):
     steps_missing: int
     cost: float
 
-    def rivals(self, best: "_Effect") -> bool:
-        """Whether it is likely enough to be shown beside the best."""
-        return (self.undoes_a_step, self.adds_code) <= (best.undoes_a_step, best.adds_code)
 
-
-def with_rivals(version: Version, trials: Trials) -> Version:
-    """The version with the edits that spare most of the exercise's steps, each naming a rival."""
+def likeliest_of_its_rivals(version: Version, trials: Trials) -> Version:
+    """The version with the edits that spare most of the exercise's steps."""
     if version.result.is_right or version.listed:
         trials.allow(_SECONDS)
         for place, edit in enumerate(version.edits):
@@ -84,12 +80,10 @@ def _weighed(version: Version, place: int, trials: Trials) -> Version:
             for each in _alternatives(version, place, tree, SLIPS, trials):
                 if _apart(each.edits[place], edit):
                     effects[each] = effect(each)
-    version, *others = sorted(effects, key=effects.__getitem__)
+    version = min(effects, key=effects.__getitem__)
     best, edits = version.edits[place], list(version.edits)
-    rivals = (x.edits[place] for x in others if effects[x].rivals(effects[version]))
-    rival = next((each for each in rivals if _apart(each, best)), None)
     spoils = effects[version].undoes_a_step and _spoils(best, before, version.tree, trials)
-    edits[place] = replace(best, rival=rival, spoils=spoils)
+    edits[place] = replace(best, spoils=spoils)
     return replace(version, edits=tuple(edits))
 
 
@@ -117,7 +111,6 @@ def _alternatives(
     for edit in sorted(edits_of(trials.scene(tree, at), slips), key=lambda each: each.cost):
         if edit.cost > _DEAREST or not left:
             return
-        # Of an edit at several places, the one that is shown would not do by itself.
         is_plain = edit.node in edit.scene.sizes or len(edit.repair.change) > 1
         if is_plain or span_of(edit.node) in taken or (new := changed(tree, edit)) is None:
             continue

@@ -40,27 +40,26 @@ _TOTALS = [
 _SUMMARIES = ("sum", "mean", "median", "nanmean", "nanmedian", "max", "min", "len")
 
 
-def _by_one(node: Any, scene: Scene) -> Iterator[Repair]:
-    if not (isinstance(node, ast.expr) and scene.values.get(node)):
-        return
-    operator = getattr(scene.parents[node], "op", None)
-    if isinstance(node, ast.Constant) and isinstance(operator, ast.Mult | ast.Div):
-        return  # A factor is no count.
-    targets = getattr(scene.parents[node], "targets", ())
+def _is_a_count(node: Any, scene: Scene) -> bool:
+    """Whether a whole number here can be one out, unlike a factor, a label or an array's entry."""
     parent = scene.parents[node]
     is_listed = isinstance(parent, ast.List) or parent is scene.part_of("iter", node)
     is_an_entry = is_listed and hasattr(parent, "elts") and type(node) is not ast.Name
-    if is_an_entry or (isinstance(node, ast.Constant) and ast.Subscript in map(type, targets)):
-        return  # Nor is a number that is written into an array.
-    if isinstance(node, ast.Constant) and ast.Eq in map(
-        type, getattr(scene.parents[node], "ops", ())
-    ):
-        return  # Nor is a label.
-    if isinstance(scene.parents[node], ast.UnaryOp):
-        return  # The -1 is changed as a whole.
+    if is_an_entry or isinstance(parent, ast.UnaryOp):  # A -1 is changed as a whole.
+        return False
+    if isinstance(node, ast.Constant):
+        operators = getattr(parent, "ops", [getattr(parent, "op", None)])
+        beside = {*map(type, operators), *map(type, getattr(parent, "targets", ()))}
+        return beside.isdisjoint([ast.Mult, ast.Div, ast.Eq, ast.Subscript])
+    # A helper's parameter is better changed where the helper is called.
     helpers = [each for each in scene.ancestors(node) if isinstance(each, ast.FunctionDef)][:-1]
-    if any(getattr(node, "id", None) == x.arg for each in helpers for x in each.args.args):
-        return  # A helper's parameter is better changed where the helper is called.
+    return all(getattr(node, "id", None) != x.arg for each in helpers for x in each.args.args)
+
+
+def _by_one(node: Any, scene: Scene) -> Iterator[Repair]:
+    if not (isinstance(node, ast.expr) and scene.values.get(node) and _is_a_count(node, scene)):
+        return
+    operator = getattr(scene.parents[node], "op", None)
     is_a_square = isinstance(operator, ast.Pow) and getattr(node, "value", None) == 2
     rules = ["Whole -> Whole + 1"] if is_a_square else _BY_ONE  # A power of 1 is no square at all.
     for rule in rules:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from betahat.checking.tutor.edits import Repair, Slip, what_if
+from betahat.checking.tutor.edits import Repair, Rule, Slip, what_if
 from betahat.checking.tutor.program import with_fields
 from betahat.checking.tutor.rewrites import call_parts, dimensions, expression
 from betahat.checking.tutor.scene import Scene, names_set_by
@@ -98,12 +98,23 @@ def _variables_in(node: ast.Assign, scene: Scene) -> bool:
     return not changing.isdisjoint(_names_in(node.value))
 
 
-def _before_the_loop(node: Any, scene: Scene) -> Iterator[Repair]:
-    block, at = block_of(node, scene)
-    for loop in block[at + 1 :] if isinstance(node, ast.Assign) else ():
-        if isinstance(loop, _LOOPS) and not isinstance(scene.value(node.value), Iterator):
-            yield Repair({loop: with_fields(loop, body=[with_fields(node), *loop.body])})
-            yield Repair({loop: with_fields(loop, body=[*loop.body, with_fields(node)])}, cost=0.1)
+def _before_the_loop(*, is_changed_in_it: bool) -> Rule:
+    """A line above a loop, repeated in it. A variable that the loop changes is right at first."""
+
+    def rule(node: Any, scene: Scene) -> Iterator[Repair]:
+        if not isinstance(node, ast.Assign) or isinstance(scene.value(node.value), Iterator):
+            return
+        block, at = block_of(node, scene)
+        for loop in (each for each in block[at + 1 :] if isinstance(each, _LOOPS)):
+            lines = (x for x in ast.walk(loop) if isinstance(x, ast.Assign | ast.AugAssign))
+            changes = [x for x in lines if names_set_by(x) & names_set_by(node)]
+            if bool(changes) == is_changed_in_it:
+                place = "\n".join(map(scene.program.cite, [node, *changes]))
+                again = with_fields(node)
+                for cost, body in [(0, [again, *loop.body]), (0.1, [*loop.body, again])]:
+                    yield Repair({loop: with_fields(loop, body=body)}, cost=cost, place=place)
+
+    return rule
 
 
 def _used_up(node: Any, scene: Scene) -> Iterator[Repair]:
@@ -355,7 +366,16 @@ SLIPS = [
             "set once, outside the loop",
             what_if("this is worked out afresh on every pass."),
         ),
-        [_before_the_loop],
+        [_before_the_loop(is_changed_in_it=False)],
+        cost=1.8,
+    ),
+    Slip(
+        Diagnosis(
+            "carried over from the last pass",
+            "The loop changes this variable, so each pass starts from what the last one left. "
+            "If each should start afresh, set it in the loop, or give the new value another name.",
+        ),
+        [_before_the_loop(is_changed_in_it=True)],
         cost=1.8,
     ),
     Slip(

@@ -110,6 +110,12 @@ def _began_as_a_name(name: str, loop: Any, scene: Scene) -> bool:
     return any(isinstance(x, ast.Name) and scene.is_steady(x.id) for x in values)
 
 
+def _was_a_loops_own(name: str, statement: Any, scene: Scene) -> bool:
+    """Whether only a loop above has set it. To work that out again afterwards is no slip."""
+    earlier = [x for x in scene.setting({name}, statement) if x.lineno < statement.lineno]
+    return bool(earlier) and all(map(scene.loop, earlier))
+
+
 def _overwritten(node: Any, scene: Scene) -> Iterator[Repair]:
     """Some later uses of a variable get the value that it had before this statement set it."""
     if type(node) not in (ast.Assign, ast.AugAssign, ast.For):
@@ -121,6 +127,8 @@ def _overwritten(node: Any, scene: Scene) -> Iterator[Repair]:
     loop, start = scene.loop(node), (node.lineno, node.col_offset)
     for name in (each.id for each in names if isinstance(each.ctx, ast.Store)):
         if _has_just_kept(name, node, scene) or (loop and _began_as_a_name(name, loop, scene)):
+            continue
+        if not loop and _was_a_loops_own(name, node, scene):
             continue
         # As the loop began, or as the statement did.
         for keeper in filter(None, dict.fromkeys([node, loop])):
@@ -198,7 +206,11 @@ def _argument_changed(node: Any, scene: Scene) -> Iterator[Repair]:
 def _wrong_order(node: Any, scene: Scene) -> Iterator[Repair]:
     block, at = block_of(node, scene)
     for distance, other in enumerate(block[max(at - 3, 0) : at][::-1]):
-        if not isinstance(node, ast.Return) and isinstance(node, ast.stmt):
+        # Above a loop that sets the same variable, the line would only be without effect.
+        is_disabled = isinstance(other, ast.For | ast.While) and _was_a_loops_own(
+            target_of(node), node, scene
+        )
+        if isinstance(node, ast.stmt) and not (isinstance(node, ast.Return) or is_disabled):
             place = "\n".join(map(scene.program.cite, [other, node]))
             change = {node: [], other: [with_fields(node), other]}
             yield Repair(change, cost=0.1 * distance, place=place)
