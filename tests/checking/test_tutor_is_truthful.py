@@ -508,6 +508,22 @@ UNTRUE = {
         ],
         "Line 7: `return",
     ),
+    "a line moved to where it has no effect": (
+        "counts.poisson_fit",
+        [
+            "b = np.zeros(X.shape[1])",
+            "b[0] = np.log(y.sum() / exposure.sum())",
+            "for _ in range(50):",
+            "    mu = exposure * np.exp(X @ b)",
+            "    step = np.linalg.solve(X.T @ np.diag(mu) @ X, X.T @ (y - mu))",
+            "    b = b + step",
+            "    if np.abs(step).max() < 1e-8:",
+            "        break",
+            "mu = np.exp(X @ b)",
+            "return b, np.sqrt(np.diag(np.linalg.inv(X.T @ np.diag(mu) @ X)))",
+        ],
+        "wrong order",
+    ),
 }
 
 

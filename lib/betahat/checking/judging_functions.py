@@ -201,7 +201,7 @@ def _are_positions(value: Value) -> bool:
     """Such as the columns that a search keeps, of which there may be any number."""
     numbers = value[0]
     is_a_list = len(value) == 1 and numbers.ndim == 1
-    return is_a_list and len(set(numbers)) == len(numbers) and bool((numbers % 1 == 0).all())
+    return is_a_list and len(set(numbers)) == len(numbers) and all(map(float.is_integer, numbers))
 
 
 def _diagnose(

@@ -205,12 +205,11 @@ def _argument_changed(node: Any, scene: Scene) -> Iterator[Repair]:
 
 def _wrong_order(node: Any, scene: Scene) -> Iterator[Repair]:
     block, at = block_of(node, scene)
+    # Above a loop that sets the same variable, the line would only be without effect.
+    if at and not scene.loop(node) and _was_a_loops_own(target_of(node), node, scene):
+        return
     for distance, other in enumerate(block[max(at - 3, 0) : at][::-1]):
-        # Above a loop that sets the same variable, the line would only be without effect.
-        is_disabled = isinstance(other, ast.For | ast.While) and _was_a_loops_own(
-            target_of(node), node, scene
-        )
-        if isinstance(node, ast.stmt) and not (isinstance(node, ast.Return) or is_disabled):
+        if not isinstance(node, ast.Return) and isinstance(node, ast.stmt):
             place = "\n".join(map(scene.program.cite, [other, node]))
             change = {node: [], other: [with_fields(node), other]}
             yield Repair(change, cost=0.1 * distance, place=place)
