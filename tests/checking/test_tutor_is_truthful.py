@@ -524,6 +524,41 @@ UNTRUE = {
         ],
         "wrong order",
     ),
+    "a line indented so that an empty loop skips it": (
+        "selection.backward",
+        [
+            "keep = list(range(X.shape[1]))",
+            "while True:",
+            "    now = aic_of(X[:, keep], y)",
+            "    trials = []",
+            "    for col in keep[1:]:",
+            "        shorter = keep.copy()",
+            "        shorter.remove(col)",
+            "        trials.append((aic_of(X[:, shorter], y), shorter))",
+            "    lowest, winner = min(trials)",
+            "    if lowest >= now:",
+            "        return keep",
+            "    keep = winner",
+        ],
+        "`trials = []`",
+    ),
+    "a starting value that only happens to do": (
+        "counts.poisson_fit",
+        [
+            "n, k = X.shape",
+            "beta = np.zeros(k)",
+            "beta[0] = sum(y) / sum(exposure)",
+            "for iteration in range(50):",
+            "    means = np.exp(np.log(exposure) + X @ beta)",
+            "    cov = np.linalg.inv(X.T @ (X * means[:, None]))",
+            "    change = cov @ X.T @ (y - means)",
+            "    beta += change",
+            "    if max(abs(change)) < 1e-8:",
+            "        break",
+            "    return beta, np.sqrt(np.diag(cov))",
+        ],
+        "a square root missing",
+    ),
 }
 
 

@@ -146,6 +146,11 @@ MEANINGS = {
     r"out of bounds for axis|index out of range": Diagnosis(
         "a position past the end", "The positions of n values run from 0 to n − 1."
     ),
+    r"empty (sequence|iterable)|zero-size array": Diagnosis(
+        "nothing to choose from",
+        "On this input, what this line searches is empty. Should the function have stopped "
+        "before it got here, or has something been left out that belongs in it?",
+    ),
     r"too many indices|invalid index to scalar|object is not subscriptable": Diagnosis(
         "one index too many", "A matrix takes two indices, a vector one, and a number none."
     ),

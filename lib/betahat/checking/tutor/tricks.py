@@ -19,6 +19,8 @@ from betahat.checking.tutor.versions import Version
 
 _LIKELY_BESIDE_A_STEP, _LIKELY_IN_A_PAIR = 2.0, 3.0
 _FEW_CASES = 2
+# Far larger, and a little larger, as a starting value may be. Neither is a constant factor.
+_OTHER_SIZES = ("x * (2 + x * x)", "x * (1.1 + 0.2 / (2 + x * x))")
 _TURNS: dict[str, Callable[[Any], Any]] = {"sign": np.negative, "complement": lambda x: 1 - x}
 
 
@@ -33,11 +35,17 @@ def is_a_trick(version: Version, trials: Trials) -> bool:
 
 
 def _rests_on_few_cases(version: Version, trials: Trials) -> bool:
-    """Whether it adds arithmetic to a program that was right on nearly all the cases."""
+    """Whether it adds arithmetic to a nearly right program, or moves a line round an edge case."""
     edit, parent = version.edits[-1], version.parent
-    if not (parent and parent.at != trials.order[0] and edit.slip.can_cancel and edit.only_adds):
+    if not parent or edit.repair.is_certain:
         return False
-    return sum(not trials.result(parent.tree, at).is_right for at in trials.order) <= _FEW_CASES
+    if isinstance(edit.node, ast.stmt) and parent.result.error:
+        few = len(trials.order) // 2
+    elif parent.at != trials.order[0] and edit.slip.can_cancel and edit.only_adds:
+        few = _FEW_CASES
+    else:
+        return False
+    return sum(not trials.result(parent.tree, at).is_right for at in trials.order) <= few
 
 
 def has_a_tricks_values(version: Version, trials: Trials) -> bool:
@@ -77,14 +85,20 @@ def _has_an_idle_power(scene: Scene) -> bool:
 
 
 def is_loose(version: Version, trials: Trials) -> bool:
-    """Whether it fares just the same with a much larger value than its last edit gives."""
-    edit, parent = version.edits[-1], version.parent
-    if not edit.slip.is_of_size or not parent:
-        return False
-    change = {
-        node: expression("x * (2 + x * x)", x=edit.repair.new(node)) for node in edit.repair.change
-    }
-    if (tree := changed(parent.tree, replace(edit, repair=Repair(change)))) is None:
+    """Whether it fares just the same with another size of the value that an edit gives."""
+    edits = (each for each in version.edits if each.slip.is_of_size)
+    return any(_would_do(size, edit, version, trials) for edit in edits for size in _OTHER_SIZES)
+
+
+def _would_do(size: str, edit: Edit, version: Version, trials: Trials) -> bool:
+    change = {node: expression(size, x=edit.repair.new(node)) for node in edit.repair.change}
+    edits, before = version.edits, version
+    while before.parent and edit in before.edits:
+        before = before.parent
+    tree = changed(before.tree, replace(edit, repair=Repair(change)))
+    for later in edits[edits.index(edit) + 1 :]:
+        tree = tree and changed(tree, later)
+    if tree is None:
         return False
     if version.result.is_right:
         return not trials.first_failure(tree)

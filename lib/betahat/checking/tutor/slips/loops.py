@@ -54,9 +54,21 @@ def _after_the_loop(node: Any, scene: Scene) -> Iterator[Repair]:
         for end in range(
             at + 1, len(block) + isinstance(block[-1], ast.Expr | ast.Assign | ast.If)
         ):
+            if isinstance(before, _LOOPS) and _only_the_last_counts(block[at:end], before):
+                continue
             inside = [with_fields(each) for each in block[at:end]]
             change: Any = {each: [] for each in block[at:end]}
             yield Repair(change | {before: with_fields(before, body=before.body + inside)})
+
+
+def _only_the_last_counts(lines: list[ast.stmt], loop: ast.stmt) -> bool:
+    """Whether they would only set, on every pass, variables that no pass reads."""
+    if not all(isinstance(each, ast.Assign) for each in lines):
+        return False
+    parts = [x for line in (*lines, loop) for x in ast.walk(line)]
+    targets = (x for line in lines for each in vars(line)["targets"] for x in ast.walk(each))
+    read = {x.id for x in parts if isinstance(x, ast.Name) and isinstance(x.ctx, ast.Load)}
+    return read.isdisjoint(each.id for each in targets if isinstance(each, ast.Name))
 
 
 def _reset_in_loop(node: Any, scene: Scene) -> Iterator[Repair]:
