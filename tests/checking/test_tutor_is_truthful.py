@@ -559,6 +559,36 @@ UNTRUE = {
         ],
         "a square root missing",
     ),
+    "a call blamed for a name that is set elsewhere": (
+        "slr.slope",
+        ["sxx = sxy(x, x)", "sxy = sxy(x, y)", "return sxy / sxx"],
+        "Line 2: `sxy`",
+    ),
+    "an array of zeros added up": (
+        "hypotheses.three_pieces",
+        [
+            "bA = restricted_fit(X, y, A, np.zeros(2))",
+            "b = bh.mlr.coefficients(X, y)",
+            "first = np.sum((X @ bA) ** 2)",
+            "second = np.sum((X @ b - X @ bA) ** 2)",
+            "third = np.sum((y - X @ bA) ** 2)",
+            "return first, second, third",
+        ],
+        "not added up",
+    ),
+    "two results taken for a matrix": (
+        "logistic.calibration",
+        [
+            "edges = np.linspace(0, 1, bins)",
+            "predicted, observed = [], []",
+            "for left, right in zip(edges[:-1], edges[1:]):",
+            "    inside = (p >= left) & (p < right)",
+            "    predicted.append(np.mean(p[inside]))",
+            "    observed.append(np.mean(y[inside]))",
+            "return np.array(predicted), np.array(observed)",
+        ],
+        "matrix",
+    ),
 }
 
 

@@ -190,7 +190,7 @@ def _off(
     fits = [each and conform(each, model) for each, model in zip(got, expected, strict=False)]
     is_a_choice = all(_are_positions(each) for each in [yours, *expected])
     if not (found or fits[position] or is_a_choice) and 3 * sum(map(bool, fits)) < len(fits):
-        shapes = f"You returned {describe_shape(yours)}; it should be {describe_shape(right)}."
+        shapes = f"You returned {describe_shape(shown)}; it should be {describe_shape(right)}."
         nudge = "Print the values on the way to it, and find the first that you did not expect."
         found = (Diagnosis("wrong shape", nudge, evidence=shapes),)
     headline = f"{exercise.label}: off for {_inputs(exercise, cases[position])}"

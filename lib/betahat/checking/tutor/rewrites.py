@@ -51,6 +51,7 @@ _OF_A_FORMULA = """
     abs absolute fabs sqrt square exp expm1 log log10 log2 log1p sum mean average median nansum
     nanmean nanmedian max min sort sorted cumsum inv pinv diag trace norm sign tanh var std int
 """
+FILLERS = ("zeros", "ones", "empty", "full", "eye", "identity")
 _OF_ENTRIES = ("Value", "Float", "Positive", "Measure", "Share", "Signed")
 _PLAIN = {int: 0, float: 0}
 _KINDS: dict[str, Callable[[Any], bool]] = {

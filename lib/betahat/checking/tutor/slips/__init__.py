@@ -39,8 +39,10 @@ def edits_of(scene: Scene, slips: tuple[Slip, ...] = SLIPS) -> Iterator[Edit]:
         key = "everywhere", first.repair.key, len(change)
         if others and key not in made[first.node]:
             made[first.node].add(key)
-            remark = f"{first.repair.remark} There is more than one such place.".strip()
-            repair = Repair(change, key, 0, remark, first.repair.is_certain)
+            lines = (x for each in (first, *others) for x in each.repair.place.splitlines())
+            place = "\n".join(dict.fromkeys(lines))
+            remark = first.repair.remark + " There is more than one such place." * (not place)
+            repair = Repair(change, key, 0, remark.strip(), first.repair.is_certain, place)
             yield Edit(first.slip, first.node, scene, repair, first.cost + 0.05)
 
 

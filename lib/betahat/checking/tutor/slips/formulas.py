@@ -8,7 +8,7 @@ import numpy as np
 
 from betahat.checking.tutor.edits import Repair, Rule, Slip, what_if
 from betahat.checking.tutor.program import with_fields
-from betahat.checking.tutor.rewrites import call_parts, dimensions, expression, rewritten
+from betahat.checking.tutor.rewrites import FILLERS, call_parts, dimensions, expression, rewritten
 from betahat.checking.tutor.scene import Scene
 from betahat.checking.tutor.slips.arrays import instead
 from betahat.checking.verdict import Diagnosis
@@ -90,7 +90,8 @@ def _added_up(node: Any, scene: Scene) -> Iterator[Repair]:
         call = scene.parents[parent] if isinstance(parent, ast.Attribute) else parent
         name, arguments = call_parts(call, scene)
         is_summed = name in _SUMMARIES and arguments == [node]
-        if not (is_summed or node is getattr(parent, "test", None)):
+        is_filled = call_parts(node, scene)[0] in FILLERS
+        if not (is_summed or is_filled or node is getattr(parent, "test", None)):
             yield from (each for rule in _TOTALS for each in rewritten(rule, node, scene))
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from betahat.checking import python_errors
 from betahat.checking.tutor.edits import Repair, Slip, what_if
 from betahat.checking.tutor.program import with_fields
-from betahat.checking.tutor.rewrites import call_parts, dimensions, expression, rewritten
+from betahat.checking.tutor.rewrites import FILLERS, call_parts, dimensions, expression, rewritten
 from betahat.checking.tutor.scene import UNSEEN, Scene
 from betahat.checking.verdict import Diagnosis
 
@@ -117,7 +117,8 @@ def _sizes(node: Any, scene: Scene) -> Iterator[str]:
 def _fixed_number(node: Any, scene: Scene) -> Iterator[Repair]:
     if type(getattr(node, "value", None)) not in (int, float):
         return
-    is_usual = node.value in (0, 1, 2)
+    is_a_length = call_parts(scene.parents[node], scene)[0] in FILLERS
+    is_usual = node.value in (0, 1) or (node.value == 2 and not is_a_length)
     for name, value in scene.variables(node).items():
         # A 1 or a 100 is mostly the formula's own, unless a variable is left over.
         is_wanted = name in scene.unused or node.value not in (0, 1, 2, 100)
@@ -213,7 +214,8 @@ def _name_taken(node: Any, scene: Scene) -> Iterator[Repair]:
         and not callable(scene.value(node))
         and node.id in outside
     ):
-        place = f"`{node.id}` is called on line {node.lineno}, and is also one of your variables."
+        lines = map(scene.program.cite, scene.setting({node.id}, node))
+        place = "\n".join([f"`{node.id}` is called as a function, and is also set.", *lines])
         function = expression(f"_outside[{node.id!r}]")
         yield Repair({node: function}, node.id, is_certain=True, place=place)
 
