@@ -408,7 +408,7 @@ SLIPS = [
     Slip(
         Diagnosis(
             "never updated in the loop",
-            "The loop works out a new value, but never stores it for the next pass.",
+            "Every pass reads the same value of this variable. Should it take the new one?",
         ),
         [_never_updated],
         cost=1.6,
