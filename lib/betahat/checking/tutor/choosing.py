@@ -45,7 +45,7 @@ def _best_of(passing: Version | None, search: Search) -> Version | None:
 
 def _is_borne_out(passing: Version, search: Search) -> bool:
     """Two loose edits can mend almost anything. One must leave a listed mistake by itself."""
-    loose = [x for x in passing.edits if not (x.repair.is_certain or x.slip.stands_alone)]
+    loose = [each for each in passing.unsure if not each.slip.stands_alone]
     alone = (x.edits[-1].identity for x in search.tried if x.listed and x.slips == 1)
     return len(loose) < 2 or not {each.identity for each in loose}.isdisjoint(alone)
 
@@ -57,7 +57,7 @@ def _is_likely(version: Version, search: Search) -> bool:
     had_the_shape = version.parent and version.parent.result.numbers is not None
     if (had_the_shape and version.result.numbers is None) or search.has_lost_work(version):
         return False
-    unsure = [each for each in version.edits if not each.repair.is_certain]
+    unsure = version.unsure
     if len(unsure) != 1:
         return not unsure
     edit, trials = unsure[0], search.trials

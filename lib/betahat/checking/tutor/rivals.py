@@ -9,6 +9,7 @@ import ast
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache, partial
 from itertools import chain
 from time import thread_time
 from typing import Any, NamedTuple
@@ -57,12 +58,12 @@ def _weighed(version: Version, place: int, trials: Trials) -> Version:
         if (after := changed(tree, other)) is None:
             return version
         tree = after
-    before = _steps_in(tree, trials)
-
+    steps_in = cache(partial(_steps_in, trials=trials))
+    before = steps_in(tree)
     size = sum(1 for _ in ast.walk(tree))
 
     def effect(each: Version) -> _Effect:
-        now = _steps_in(each.tree, trials)
+        now = steps_in(each.tree)
         return _Effect(
             undoes_a_step=_undoes_a_step(before, now, each.edits[place]),
             is_a_guess=each.edits[place].slip.is_a_guess,
@@ -82,17 +83,17 @@ def _weighed(version: Version, place: int, trials: Trials) -> Version:
                     effects[each] = effect(each)
     version = min(effects, key=effects.__getitem__)
     best, edits = version.edits[place], list(version.edits)
-    spoils = effects[version].undoes_a_step and _spoils(best, before, version.tree, trials)
+    spoils = effects[version].undoes_a_step and _spoils(best, before, steps_in(version.tree))
     edits[place] = replace(best, spoils=spoils)
     return replace(version, edits=tuple(edits))
 
 
-def _spoils(edit: Edit, before: Steps, tree: ast.Module, trials: Trials) -> bool:
+def _spoils(edit: Edit, before: Steps, after: Steps) -> bool:
     """Whether a loose edit reaches into the working of a step, which is then nowhere to be had."""
     is_the_value = edit.node is getattr(edit.scene.statement(edit.node), "value", None)
     if is_the_value or edit.slip.is_narrow or edit.slip.is_a_guess or edit.is_stand_in:
         return False
-    return any(before[step] and not nodes for step, nodes in _steps_in(tree, trials).items())
+    return any(before[step] and not nodes for step, nodes in after.items())
 
 
 def _drops_a_variable(edit: Edit) -> bool:

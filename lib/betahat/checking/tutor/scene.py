@@ -248,15 +248,20 @@ class Scene:
         return self._watched(child)
 
 
+def names_in(node: ast.AST, context: type = ast.expr_context) -> set[str]:
+    """The names anywhere in a node, or only those that it reads (``Load``) or sets (``Store``)."""
+    names = (each for each in ast.walk(node) if isinstance(each, ast.Name))
+    return {each.id for each in names if isinstance(each.ctx, context)}
+
+
 def names_set_by(node: Any) -> set[str]:
     """The variables that a statement sets or may change."""
     if isinstance(node, ast.FunctionDef):
         return {node.name}
     if isinstance(node, ast.Expr):  # It may call a method, such as append.
-        return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+        return names_in(node)
     targets = getattr(node, "targets", None) or [getattr(node, "target", None)]
-    names = (x for each in targets if each for x in ast.walk(each))
-    return {each.id for each in names if isinstance(each, ast.Name)}
+    return {name for each in targets if each for name in names_in(each)}
 
 
 def _place_of(node: Any) -> dict[str, Any]:

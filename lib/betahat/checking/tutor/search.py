@@ -89,7 +89,7 @@ class Search:
     def _simpler(self, passing: Version) -> Version | None:
         """Two edits can do the work of a single one that has not had its turn."""
         lines = {each.node.lineno for each in passing.edits}
-        unsure = [each for each in passing.edits if not each.repair.is_certain]
+        unsure = passing.unsure
         # Beside certain edits, one that is named gives way only to a shorter list.
         longest = _MOST_EDITS if unsure[1:] or any(x.is_stand_in for x in unsure) else 0
         for _, _, task in sorted(self._waiting) if len(passing.edits) > 1 else ():
@@ -240,7 +240,7 @@ class Search:
         failed = scene.failed_at
         focus = scene.leading_to(failed) if failed else set(scene.nodes)
         near = {failed, scene.parents.get(failed), *ast.iter_child_nodes(failed or ast.Pass())}
-        mended = {span_of(each.node) for each in version.edits if not each.repair.is_certain}
+        mended = {span_of(each.node) for each in version.unsure}
         edits = [*edits_of(scene), *stand_ins(scene, steps, right)]
         sure = [x for x in edits if x.repair.is_certain and x.slip.comes_first]
         for edit in sure or edits:

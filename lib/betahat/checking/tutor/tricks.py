@@ -11,7 +11,7 @@ import numpy as np
 from betahat.checking.tutor.edits import Edit, Repair, changed
 from betahat.checking.tutor.program import span_of
 from betahat.checking.tutor.rewrites import expression
-from betahat.checking.tutor.scene import Scene
+from betahat.checking.tutor.scene import Scene, names_in
 from betahat.checking.tutor.slips.blocks import target_of
 from betahat.checking.tutor.steps import equal_nodes
 from betahat.checking.tutor.trials import Trials
@@ -50,7 +50,7 @@ def _rests_on_few_cases(version: Version, trials: Trials) -> bool:
 
 def has_a_tricks_values(version: Version, trials: Trials) -> bool:
     """Whether the values in a run of it show that an edit works by accident."""
-    if all(each.repair.is_certain for each in version.edits):
+    if not version.unsure:
         return False
     scene = trials.scene(version.tree, version.at)
     return (
@@ -63,7 +63,7 @@ def has_a_tricks_values(version: Version, trials: Trials) -> bool:
 def _keeps_a_reversed_step(scene: Scene, version: Version, trials: Trials) -> bool:
     """Whether it turns something round while a variable elsewhere holds a step turned round."""
     steps, tolerance = trials.steps(version.at), trials.exercise.tolerance
-    unsure = [each for each in version.edits if not each.repair.is_certain]
+    unsure = version.unsure
     turns = {_TURNS[each.slip.part] for each in unsure if each.slip.part in _TURNS}
     if not (turns := turns | {np.negative for each in unsure if each.slip.is_a_guess}):
         return False
@@ -80,7 +80,7 @@ def _has_an_idle_power(scene: Scene) -> bool:
     """Whether an edit has made a fixed power 0 or 1, and so only wiped something out."""
     operations = (each for each in scene.nodes if isinstance(each, ast.BinOp))
     powers = (each.right for each in operations if isinstance(each.op, ast.Pow))
-    fixed = (x for x in powers if not any(isinstance(each, ast.Name) for each in ast.walk(x)))
+    fixed = (x for x in powers if not names_in(x))
     return any(scene.value(x) in (0, 1) and scene.program.quote(x) not in "01" for x in fixed)
 
 
@@ -109,7 +109,7 @@ def _would_do(size: str, edit: Edit, version: Version, trials: Trials) -> bool:
 def _mends_its_own_harm(version: Version, trials: Trials) -> bool:
     """Whether one of two doubtful edits, by itself, spoils a result that was often right."""
     tree, right_results = trials.program.tree, trials.right_results
-    unsure = [each for each in version.edits if not each.repair.is_certain]
+    unsure = version.unsure
     sound = {at for at, n in right_results(tree).items() if n > 1} if unsure[1:] else set()
     alone = filter(None, (changed(tree, edit) for edit in unsure if sound))
     return any(not sound.issubset(right_results(each)) for each in alone)
@@ -158,8 +158,7 @@ def _overlap(one: ast.AST, other: ast.AST) -> bool:
 
 def _works_on(edit: Edit, other: Edit) -> bool:
     """Whether it works on the variable that the other changes, and so may turn that back."""
-    name = target_of(other.scene.statement(other.node))
-    return bool(name) and any(getattr(each, "id", "") == name for each in ast.walk(edit.node))
+    return target_of(other.scene.statement(other.node)) in names_in(edit.node)
 
 
 def _counts_from_the_end(scene: Scene, at: int, trials: Trials) -> bool:
@@ -178,6 +177,6 @@ def _lowest_positions(scene: Scene) -> dict[object, int]:
         indices = getattr(node.slice, "elts", [node.slice])
         values = (x for index in indices for x in scene.values.get(index, ()))
         positions = [each for each in values if isinstance(each, Integral)]
-        if positions and any(isinstance(each, ast.Name) for each in ast.walk(node.slice)):
+        if positions and names_in(node.slice):
             found[span_of(node)] = min(map(int, positions))
     return found

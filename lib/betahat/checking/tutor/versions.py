@@ -27,6 +27,11 @@ class Version:
     children: list["Version"] = field(default_factory=list)
 
     @property
+    def unsure(self) -> list[Edit]:
+        """Its edits that are not beyond doubt."""
+        return [each for each in self.edits if not each.repair.is_certain]
+
+    @property
     def slips(self) -> int:
         """How many mistakes it has mended, less those beyond doubt."""
-        return len({each.name for each in self.edits if not each.repair.is_certain})
+        return len({each.name for each in self.unsure})

@@ -9,7 +9,7 @@ from typing import Any
 
 from betahat.checking.tutor.edits import Edit, Repair, Rule, Slip
 from betahat.checking.tutor.rewrites import Outline, call_parts, may_match, outline_of, rewritten
-from betahat.checking.tutor.scene import Scene
+from betahat.checking.tutor.scene import Scene, names_in
 from betahat.checking.tutor.slips import arrays, brackets, formulas, loops, names, statements
 
 _KINDS = (loops, statements, names, brackets, arrays, formulas)
@@ -54,17 +54,13 @@ def _rules_at(node: Any, scene: Scene, slips: tuple[Slip, ...]) -> list[tuple[Sl
     if not (rules and parent) or is_an_axis or scene.part_of("keys", node):
         return []
     # A list that is written out can hold whole formulas.
-    is_a_range = looped and not (isinstance(looped, ast.List | ast.Tuple) and _reads(node))
+    is_a_range = looped and not (isinstance(looped, ast.List | ast.Tuple) and names_in(node))
     is_sized = isinstance(node, ast.Name) and call_parts(parent, scene)[0] in _OF_A_SIZE
     is_a_position = scene.part_of("slice", node) and isinstance(scene.value(node), Integral)
     is_looked_up = any(isinstance(each, ast.In | ast.NotIn) for each in getattr(parent, "ops", ()))
     if is_a_range or is_sized or is_a_position or is_looked_up:
         return [(slip, rule) for slip, rule in rules if _may_pick(slip)]
     return rules
-
-
-def _reads(node: ast.AST) -> bool:
-    return any(isinstance(each, ast.Name) for each in ast.walk(node))
 
 
 def _may_pick(slip: Slip) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from betahat.checking.tutor.edits import Repair, Rule, Slip, what_if
 from betahat.checking.tutor.program import with_fields
 from betahat.checking.tutor.rewrites import call_parts, dimensions, expression
-from betahat.checking.tutor.scene import Scene, names_set_by
+from betahat.checking.tutor.scene import Scene, names_in, names_set_by
 from betahat.checking.tutor.slips.blocks import assignment, block_of, target_of
 from betahat.checking.verdict import Diagnosis
 
@@ -65,10 +65,8 @@ def _only_the_last_counts(lines: list[ast.stmt], loop: ast.stmt) -> bool:
     """Whether they would only set, on every pass, variables that no pass reads."""
     if not all(isinstance(each, ast.Assign) for each in lines):
         return False
-    parts = [x for line in (*lines, loop) for x in ast.walk(line)]
-    targets = (x for line in lines for each in vars(line)["targets"] for x in ast.walk(each))
-    read = {x.id for x in parts if isinstance(x, ast.Name) and isinstance(x.ctx, ast.Load)}
-    return read.isdisjoint(each.id for each in targets if isinstance(each, ast.Name))
+    read = {name for each in (*lines, loop) for name in names_in(each, ast.Load)}
+    return all(read.isdisjoint(names_set_by(each)) for each in lines)
 
 
 def _reset_in_loop(node: Any, scene: Scene) -> Iterator[Repair]:
@@ -77,13 +75,9 @@ def _reset_in_loop(node: Any, scene: Scene) -> Iterator[Repair]:
 
 
 def _drifting(node: Any, scene: Scene) -> Iterator[Repair]:
-    is_moving = isinstance(node, ast.Assign) and bool(_names_in(node.value))
+    is_moving = isinstance(node, ast.Assign) and bool(names_in(node.value))
     if is_moving and not _is_built_up(node, scene):
         yield from _moved_before_the_loop(node, scene)
-
-
-def _names_in(node: ast.AST) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
 
 
 def _is_built_up(node: Any, scene: Scene) -> bool:
@@ -105,9 +99,7 @@ def _moved_before_the_loop(node: Any, scene: Scene) -> Iterator[Repair]:
 
 def _variables_in(node: ast.Assign, scene: Scene) -> bool:
     """Whether its value depends on something that the loop sets."""
-    names = (x for x in ast.walk(scene.loop(node) or node) if isinstance(x, ast.Name))
-    changing = {each.id for each in names if isinstance(each.ctx, ast.Store)}
-    return not changing.isdisjoint(_names_in(node.value))
+    return not names_in(scene.loop(node) or node, ast.Store).isdisjoint(names_in(node.value))
 
 
 def _before_the_loop(*, is_changed_in_it: bool) -> Rule:
@@ -186,7 +178,7 @@ def _never_updated(node: Any, scene: Scene) -> Iterator[Repair]:
     carried = {name for name in changing if isinstance(first[name].ctx, ast.Load)}
     settings = {x.id for x in names if scene.is_argument(x) and dimensions(scene.value(x)) == 0}
     # What a loop round this one sets is not stale.
-    settings |= {name for each in ast.walk(scene.loop(node) or node) for name in _stored(each)}
+    settings |= names_in(scene.loop(node) or node, ast.Store)
     for stale in dict.fromkeys(x.id for x in names if x.id not in settings):
         for fresh in (each for each in changing if each not in carried):
             if {stale, fresh} <= values.keys() and _is_like(values[stale], values[fresh]):
@@ -195,10 +187,6 @@ def _never_updated(node: Any, scene: Scene) -> Iterator[Repair]:
                 for holder in holders:
                     change: Any = {holder: with_fields(holder, body=[*holder.body, line])}
                     yield Repair(change, place=f"{_in_the_loop(node)}, `{stale}` never changes.")
-
-
-def _stored(node: ast.AST) -> list[str]:
-    return [node.id] if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) else []
 
 
 def _in_the_loop(loop: ast.stmt) -> str:
